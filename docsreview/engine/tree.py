@@ -1,0 +1,29 @@
+"""What the engine needs to know of a repository."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+
+class Entry(NamedTuple):
+    stamp: str
+    """Changes whenever the file's bytes do. Empty when that cannot be promised, so that nothing is cached."""
+    size: int
+    opaque: bool = False
+    """A symbolic link or a submodule: it exists, but is never read or followed."""
+
+
+class Tree(Protocol):
+    @property
+    def entries(self) -> Mapping[str, Entry]:
+        """Every file, by its path from the root, with forward slashes."""
+
+    @property
+    def web_url(self) -> str | None:
+        """Where the repository is on its forge, such as https://github.com/example/project."""
+
+    @property
+    def branch(self) -> str | None:
+        """The branch that this tree is the newest state of."""
+
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
+        """The bytes of each file in turn, or why they cannot be had. Safe to call in a forked process."""
