@@ -3,6 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from docsreview.engine.text import decode, with_plain_line_ends
+
+LARGEST_CONFIGURATION = 2**21
+
 
 class Entry(NamedTuple):
     stamp: str
@@ -13,6 +17,10 @@ class Entry(NamedTuple):
 
 
 class Tree(Protocol):
+    @property
+    def name(self) -> str:
+        """Tells this repository's cache from the others'."""
+
     @property
     def entries(self) -> Mapping[str, Entry]:
         """Every file, by its path from the root, with forward slashes."""
@@ -27,3 +35,15 @@ class Tree(Protocol):
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
         """The bytes of each file in turn, or why they cannot be had. Safe to call in a forked process."""
+
+
+def read_text(tree: Tree, path: str) -> str | None:
+    """The text of one small file, such as a tool's configuration. None when there is no such file to read."""
+    entry = tree.entries.get(path)
+    if entry is None or entry.opaque or entry.size > LARGEST_CONFIGURATION:
+        return None
+    (data,) = tree.read([path])
+    try:
+        return None if isinstance(data, OSError) else with_plain_line_ends(decode(data).text)
+    except UnicodeDecodeError:
+        return None

@@ -1,0 +1,60 @@
+"""Checking a folder from the command line."""
+
+import argparse
+import gc
+import os
+import sys
+from pathlib import Path
+
+from docsreview.check.reports import FORMATTERS, for_terminal
+from docsreview.engine.checker import check_tree
+from docsreview.engine.findings import CheckError, Report
+from docsreview.git.runner import GitError
+from docsreview.git.trees import WorkingTree
+
+CLEAN, FINDINGS, ERROR = 0, 1, 2
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    return Path(chosen if os.path.isabs(chosen) else os.path.expanduser("~/.cache"), "docsreview")
+
+
+def _check(options: argparse.Namespace) -> tuple[WorkingTree, Report]:
+    tree = WorkingTree(options.path)
+    report = check_tree(tree, cache_folder=None if options.no_cache else cache_folder())
+    return tree, report._replace(
+        findings=[finding for finding in report.findings if tree.is_in_scope(finding.path)],
+        skipped=[notice for notice in report.skipped if tree.is_in_scope(notice.path)],
+    )
+
+
+def _write(output: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(output)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has seen enough. Python would try to flush once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def run_check(options: argparse.Namespace) -> int:
+    gc.disable()  # The engine makes millions of small objects and next to no cycles.
+    try:
+        tree, report = _check(options)
+        if options.diff or options.fix:
+            from docsreview.check import fixing
+
+            changes = fixing.sure_changes(tree, report.findings)
+            if options.diff:
+                _write(b"".join(map(fixing.as_patch, changes)))
+                return FINDINGS if report.findings else CLEAN
+            fixing.write_changes(tree, changes)
+            print(f"Fixed {sum(change.fixes for change in changes)} in {len(changes)} files.", file=sys.stderr)
+            if changes:
+                tree, report = _check(options)
+    except (CheckError, GitError) as error:
+        print(f"docsreview: {for_terminal(str(error))}", file=sys.stderr)
+        return ERROR
+    _write(FORMATTERS[options.format](report).encode())
+    return FINDINGS if report.findings else CLEAN

@@ -1,0 +1,49 @@
+"""Running every rule on a tree."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from docsreview.engine.findings import BEHAVIOURAL_PLACES, Finding, Report
+from docsreview.engine.markers import markers_of
+from docsreview.engine.repository import Progress, Repository
+from docsreview.engine.rules import RULES
+from docsreview.engine.settings import load_settings
+from docsreview.engine.tree import Tree
+
+
+def check_tree(
+    tree: Tree, *, cache_folder: Path | None, extra_settings: str = "", progress: Progress | None = None
+) -> Report:
+    """`extra_settings` is in the format of `.docsreview.toml`, and adds to the repository's own."""
+    settings = load_settings(tree, extra_settings)
+    rules = [rule for rule in RULES.values() if not settings.disable & {rule.name, rule.kind}]
+    repository = Repository(tree, settings, cache_folder, progress)
+    repository.collect(collector for rule in rules for collector in rule.collectors)
+
+    findings: list[Finding] = []
+    for done, rule in enumerate(rules):
+        if progress:
+            progress("Running rules", done, len(rules))
+        findings += filter(settings.allows, rule.check(repository))
+    markers = repository.each(markers_of, dict.fromkeys(finding.path for finding in findings))
+    findings = [each for each in findings if each.path not in markers or not markers[each.path].silence(each)]
+    findings = sorted(map(_with_due_caution, _without_overlaps(findings)), key=lambda f: (f.path, f.line, f.column))
+
+    repository.cache.save()
+    return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles))
+
+
+def _without_overlaps(findings: Iterable[Finding]) -> Iterator[Finding]:
+    taken: dict[tuple[str, int], set[int]] = defaultdict(set)
+    for finding in findings:
+        columns = range(finding.column, finding.column + len(finding.text))
+        if taken[finding.path, finding.line].isdisjoint(columns):
+            taken[finding.path, finding.line].update(columns)
+            yield finding
+
+
+def _with_due_caution(finding: Finding) -> Finding:
+    if finding.fix is None or finding.place in BEHAVIOURAL_PLACES:
+        return finding._replace(confidence="likely")
+    return finding

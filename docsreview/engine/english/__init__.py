@@ -1,0 +1,1 @@
+"""What the typo rules know of English."""

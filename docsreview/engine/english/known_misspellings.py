@@ -1,0 +1,30 @@
+"""The list of known misspellings that the `typos` program carries."""
+
+import json
+import os
+import subprocess
+import sysconfig
+from collections.abc import Sequence
+
+from docsreview.engine.findings import CheckError
+
+
+def _program() -> str:
+    schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
+    installed = (os.path.join(sysconfig.get_path("scripts", scheme), "typos") for scheme in schemes)
+    return next(filter(os.path.exists, installed), "typos")
+
+
+def known_corrections(words: Sequence[str]) -> dict[str, list[str]]:
+    """The corrections of those lower-case words that the list has. No British or American spelling is in it."""
+    if not words:
+        return {}
+    command = [_program(), "-", "--isolated", "--format", "json"]
+    try:
+        done = subprocess.run(command, input="\n".join(words).encode(), capture_output=True, cwd=os.sep, check=False)
+    except OSError as error:
+        raise CheckError(f"The typos program cannot run ({error.strerror}). Run: pip install typos") from None
+    if done.returncode not in (0, 2):
+        raise CheckError(f"The typos program failed: {done.stderr.decode(errors='replace').strip()}")
+    hits = (hit for hit in map(json.loads, done.stdout.splitlines()) if hit["type"] == "typo")
+    return {hit["typo"]: hit["corrections"] for hit in hits if hit["corrections"]}

@@ -1,0 +1,132 @@
+"""A stretch of a file that is written for people: a page, a comment, a docstring or a message."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from docsreview.engine.findings import Place
+
+HIDDEN = "\x01"
+"""Stands for each character that is not prose. Unlike a space, it keeps the words on its two sides apart."""
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Sample(NamedTuple):
+    """A block of code or output inside a passage."""
+
+    start: int
+    end: int
+    language: str = ""
+
+
+def hide(text: str, spans: Iterable[Span | Sample]) -> str:
+    """`spans` are in order; what overlaps an earlier one is hidden once."""
+    pieces: list[str] = []
+    done = 0
+    for span in spans:
+        if span.end > done:
+            start = max(span.start, done)
+            pieces += text[done:start], HIDDEN * (span.end - start)
+            done = span.end
+    return "".join(pieces) + text[done:]
+
+
+def as_spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+def as_hidden(match: re.Match[str]) -> str:
+    return HIDDEN * len(match[0])
+
+
+_INLINE_CODE = re.compile(
+    r"""
+      `(?:``[^`]{1,300}+```|`.{1,300}?``|(?:[^`\n]|\n(?![ \t]*\n)){1,300}+`(?!_))
+    | :[\w:.+-]{1,40}:(?=`)
+    | \{@(?:[^{}]|\{[^{}]{0,200}+\}){1,400}+\}
+    | <(?:(code|tt|kbd|samp|var|c|math)\b[^<>]{0,200}+>.{0,400}?</\1>)
+    | \$(?:\$[^$]{1,1000}+\$\$|[^\s$][^$\n]{0,200}+(?<!\s)\$(?!\w))
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_NOT_WORDS = re.compile(
+    r"""
+      \](?:\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+\)?|\[[^\[\]\n]{0,200}+\])  # a link's destination or label
+    | \[\^[^\]\n]{1,80}+\] | \[[^\]\n]{1,200}+\](?:_|:[ \t]+\S+[/.\#]\S*)       # footnotes and definitions
+    | \.\.[ ]+(?:_[^\n]*|(?:\|[^|\n]++\|[ ]+)?[\w:-]++::)                        # targets and directives
+    | <(?:[/A-Za-z][^<>\n]{0,500}+(?:\n[^<>\n]{0,500}=[^<>\n]{0,500}+){0,20}+\s*>) # tags
+    | &\#?\w{1,10};
+    | \{[{%][^{}\n]{0,300}+\} | \{[^\s{}]{0,80}+\} | \$\{[^}\n]{0,200}+\}         # templates and placeholders
+    | %(?:\(\w+\))?[-+\#0-9.*]*+[A-Za-z]\w*
+    | [@\\](?:t?param(?:\[[\w, ]+\])?|throws|exception|see|ref|p|a|c|property|template)
+        [ \t]++(?:\{[^\n]{0,200}?\}[ \t]++)?\S+
+    | [@\\$]\w+
+    | :(?:param|type|arg|keyword|raises?|[ic]?var)[ ][^:\n]{1,200}+:
+    """,
+    re.VERBOSE,
+)
+# Paths, addresses, qualified names, calls, flags and assignments, whole.
+_CODE_TOKEN = re.compile(
+    r"""(?<![^\s\x01(\["'*])(?:
+          --?[A-Za-z][\w-]*+
+        | [./~]++\w[^\s\x01]*+
+        | [\w-]++(?:://|\.(?=\w)|::|=(?!\s)|@|\\|\#(?=\w)|\((?!s\))|\[|/[\w-]*+[/.](?=\w)|:(?=\w))[^\s\x01]*+
+    )""",
+    re.VERBOSE,
+)
+_COMMENT_IN_SAMPLE = re.compile(r"(?:^|(?<=\s))(?:#|//+)[ ]+([A-Za-z][^\n]*)", re.MULTILINE)
+_LINE_OF_CODE = re.compile(
+    r"""^[ \t]*+(?:
+          [^\n]*(?:\)[ \t]*[;{]|[=(][^\n]*;|=[ \t]*[{\[(])[ \t]*(?://[^\n]*)?$
+        | [\w.\[\]]++[ ]?(?:[-+*|:]?=|<<)[ ]?[\w.]*+[("'\[][^\n]*
+        | (?:from[ ][\w.]+[ ]import|import[ ][\w.]+$|\#?include[ ]*[<"]|def[ ]\w+\(|\$[ ]\w)[^\n]*
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def _without_inline_code(text: str) -> str:
+    text = _LINE_OF_CODE.sub(as_hidden, _INLINE_CODE.sub(as_hidden, text))
+    return _CODE_TOKEN.sub(as_hidden, _NOT_WORDS.sub(as_hidden, text))
+
+
+class Passage:
+    """Its views all have the length of `raw`. Add `start` to an offset in any of them to get the file's."""
+
+    def __init__(self, start: int, raw: str, place: Place) -> None:
+        self.start, self.raw, self.place = start, raw, place
+
+    @cached_property
+    def body(self) -> str:
+        """With comment markers and quotes as spaces."""
+        return self.raw
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        return []
+
+    @cached_property
+    def outside_samples(self) -> str:
+        return hide(self.body, self.samples)
+
+    @cached_property
+    def plain(self) -> str:
+        """Only the words of sentences, those in the samples' comments included."""
+        pieces: list[str] = []
+        done = 0
+        text = self.outside_samples
+        for sample in self.samples:
+            for comment in _COMMENT_IN_SAMPLE.finditer(self.body, max(sample.start, done), sample.end):
+                # The marker becomes a line start, so that commented-out code is known as such.
+                pieces += text[done : comment.start(1) - 1], "\n", comment[1], "\n"
+                done = comment.end() + 1
+        return _without_inline_code(("".join(pieces) + text[done:])[: len(text)])
+
+    def escaped(self, text: str) -> str | None:
+        """How `text` must be written here, or None where it cannot be."""
+        return text

@@ -1,0 +1,145 @@
+"""Source code: one pass of the language's lexer sets comments and strings apart from the code."""
+
+import re
+from functools import cached_property
+from itertools import accumulate
+
+from docsreview.engine.findings import Place
+from docsreview.engine.readers.languages import GO, PYTHON, SHELL, Language
+from docsreview.engine.readers.passage import HIDDEN, Passage, Sample, as_hidden, as_spaces
+from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading
+from docsreview.engine.readers.samples import find_samples, find_tabbed_samples
+
+_LINE_MARKERS = re.compile(r"(?:\A|(?<=\n))[ \t]*+(?://++[!<]{0,2}|#++:?)")
+_BLOCK_MARKERS = re.compile(r"\A(?:/\*++[!<]{0,2}|=begin)|(?<=\n)[ \t]*+\*(?![*/])|\*/\Z|=end\Z")
+_QUOTES = re.compile(r"""\A(?:\"{3}|'{3}|["'`])|(?:\"{3}|'{3}|["'`])\Z""")
+_ESCAPE = re.compile(r"\\(?:(?P<space>[nrt\n])|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|[0-7]+(?:\[[\d;]*m)?|.)")
+_INTERPOLATION = re.compile(r"[$#]?\{[^{}\n]{0,200}+\}|\$\([^\n]{0,200}?\)")
+# Two plain words in a row, or a capitalised one that opens the string.
+_SENTENCE = re.compile(r"""\A["'`]+[A-Z][a-z]+ \w|(?<=[A-Za-z][a-z]) [a-z]+(?:[ .,:!?]|["'`]\Z)""")
+_OPEN_EXPRESSION = ("(", ",", "[", "{", "=", "+", "\\", "%")
+
+
+class Comment(Passage):
+    is_go = False
+
+    @cached_property
+    def body(self) -> str:
+        return (_BLOCK_MARKERS if self.raw.startswith(("/*", "=")) else _LINE_MARKERS).sub(as_spaces, self.raw)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        return find_samples(self.body) or (find_tabbed_samples(self.body) if self.is_go else [])
+
+
+class Docstring(Passage):
+    @cached_property
+    def body(self) -> str:
+        return _QUOTES.sub(as_spaces, self.raw)
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        return find_samples(self.body)
+
+
+class Message(Passage):
+    takes_escapes = True
+
+    @cached_property
+    def body(self) -> str:
+        def without_escape(escape: re.Match[str]) -> str:
+            return "  " if escape["space"] else HIDDEN * len(escape[0])
+
+        text = _QUOTES.sub(as_spaces, self.raw)
+        return _INTERPOLATION.sub(as_hidden, _ESCAPE.sub(without_escape, text) if self.takes_escapes else text)
+
+    def escaped(self, text: str) -> str | None:
+        quote = self.raw[0]
+        if quote not in text or self.raw.startswith(quote * 3):
+            return text
+        return text.replace(quote, f"\\{quote}") if self.takes_escapes else None
+
+
+class SourceReading(Reading):
+    def __init__(self, text: str, language: Language, *, with_messages: bool) -> None:
+        super().__init__(text)
+        self.language = language
+        self._with_messages = with_messages and language.has_messages
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """The whole text: code at the even places, a comment or a string at each odd one."""
+        return self.language.lexer.split(self.text)
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """The offset of each part."""
+        return list(accumulate(map(len, self.parts), initial=0))
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        """The parts that are passages, in order."""
+        parts, openers = self.parts, self.language.comment_openers
+        with_docstrings, with_messages = self.language is PYTHON, self._with_messages
+        places: dict[int, Place] = {}
+        for index in range(1, len(parts), 2):
+            part = parts[index]
+            if part.startswith(openers):
+                places[index] = "comment"
+            elif with_docstrings and part.startswith(('"""', "'''")) and self._stands_alone(index):
+                places[index] = "docstring"
+            elif with_messages and " " in part and part[0] in "\"'`" and _SENTENCE.search(part):
+                places[index] = "message"
+        return places
+
+    def _stands_alone(self, index: int) -> bool:
+        before, newline, indent = self.parts[index - 1].rpartition("\n")
+        if indent.strip() not in ("", "r", "u", "R") or not (newline or index == 1):
+            return False
+        return not before.rstrip().endswith(_OPEN_EXPRESSION)
+
+    @cached_property
+    def code(self) -> str:
+        parts = self.parts.copy()
+        for index in self.places:
+            parts[index] = ""
+        return " ".join(parts)
+
+    @cached_property
+    def prose(self) -> str:
+        parts = self.parts
+        return f" {PASSAGE_BREAK} ".join(
+            [
+                parts[index].replace("\\n", "  ").replace("\\t", "  ") if place == "message" else parts[index]
+                for index, place in self.places.items()
+            ]
+        )
+
+    @cached_property
+    def _part_of_passage(self) -> list[int]:
+        return list(self.places)
+
+    @cached_property
+    def _made(self) -> dict[int, Passage]:
+        return {}
+
+    def passage(self, number: int) -> Passage:
+        return self.passage_of_part(self._part_of_passage[number])
+
+    def passage_of_part(self, index: int) -> Passage:
+        if index not in self._made:
+            self._made[index] = self._make_passage(index)
+        return self._made[index]
+
+    def _make_passage(self, index: int) -> Passage:
+        start, raw, place = self.starts[index], self.parts[index], self.places[index]
+        if place == "docstring":
+            return Docstring(start, raw, place)
+        if place == "comment":
+            comment = Comment(start, raw, place)
+            comment.is_go = self.language is GO
+            return comment
+        message = Message(start, raw, place)
+        is_raw = self.language is PYTHON and "r" in self.parts[index - 1][-2:].lower()
+        message.takes_escapes = not (is_raw or (self.language is SHELL and raw[0] == "'"))
+        return message

@@ -1,0 +1,69 @@
+"""Which files hold this repository's own prose."""
+
+import re
+from typing import Literal
+
+from docsreview.engine.readers import suffix_of
+
+Role = Literal["own", "test", "names"]
+"""`test`: its comments are prose, its strings are data. `names`: it only tells which names are real."""
+
+_UNREAD_SUFFIXES = frozenset(
+    """png jpg jpeg gif webp avif ico icns bmp tif tiff svg psd eps pdf mp3 mp4 mov webm ogg wav flac avi
+    woff woff2 ttf otf eot zip gz tgz bz2 xz zst 7z tar jar war whl class o a so dll dylib exe bin wasm pyc
+    npy npz pt pth pkl onnx h5 nc parquet arrow db sqlite doc docx xls xlsx ppt pptx
+    map lock sum pem crt key der p12 jks po pot mo""".split()  # noqa: SIM905
+)
+_UNREAD_NAMES = ("package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json", ".min.js", ".min.css")
+_FOREIGN_FOLDER = re.compile(
+    r"""(?:^|/)(?:
+          _*vendor(?:ed|s)? | (?:third|3rd)[-_]?party | node_modules | bower_components | site-packages | \.?venv
+        | godeps | deps | extern | \.yarn | _?generated | __generated__ | _build | _site | dist
+        | test[-_]?data | _*(?:test[-_]?)?fixtures?_* | __snapshots__ | snapshots | goldens? | corpus | cassettes
+        | (?:tests?|specs?|__tests__)/(?:.*/)?
+          (?:data|resources|assets|files|samples?|inputs?|outputs?|expected|baselines?)
+        | locales? | translations? | licen[cs]es
+    )/""",
+    re.VERBOSE,
+)
+_FOREIGN_FILE = re.compile(
+    r"""(?:^|/)(?:
+          (?:licen[cs]e|copying|notice|patents|authors|contributors|thanks|credits|third[-_]party)(?:[-_.][^/]*)?
+            (?<!\.py)(?<!\.go)(?<!\.js)(?<!\.ts)(?<!\.rs)
+        | zz_generated[^/]* | versioneer\.py | gradlew | mvnw | config\.guess | config\.sub | ltmain\.sh
+        | [^/]*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|\.designer|\.bundle)\.\w+
+    )$""",
+    re.VERBOSE,
+)
+_TEST = re.compile(
+    r"(?:^|/)(?:_*tests?_*|specs?(?=/.*\.rb)|e2e)/|(?:^|/)test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|(?:^|/)conftest\.py$"
+)
+_GENERATED_HEADER = re.compile(
+    r"""@generated\b | \bdo[ ]not[ ](?:edit|modify)(?:[ ]this[ ]file|[ ]by[ ]hand|[ ]manually|[ ]directly|[ ]?[.!\n-])
+    | (?:file|code|page|document|module)[ ](?:is[ ]|was[ ]|has[ ]been[ ])?(?:auto(?:matically)?[- ]?)?generated\b
+        (?![ ](?:when|for|if|in|at)\b)
+    | ^\W*(?:auto(?:matically)?[- ]?generated|generated[ ](?:by|from|automatically))\b""",
+    re.VERBOSE | re.MULTILINE,
+)
+_HEADER_LENGTH = 1500
+# Tools that write one part of a page, such as its table of contents, say so in the same words.
+_GENERATED_PART = re.compile(r"doctoc|\btoc\b|table of contents|<!-- *(?:start|begin)")
+
+
+def role_of(path: str) -> Role | None:
+    """None for a file that is not worth reading."""
+    path = path.lower()
+    if suffix_of(path) in _UNREAD_SUFFIXES or path.endswith(_UNREAD_NAMES):
+        return None
+    if _FOREIGN_FOLDER.search(path) or _FOREIGN_FILE.search(path):
+        return "names"
+    return "test" if _TEST.search(path) else "own"
+
+
+def is_generated(text: str) -> bool:
+    header = text[:_HEADER_LENGTH].lower()
+    if "generated" not in header and "do not " not in header:
+        return False
+    # The notice stands in the file's opening comment, not in a docstring further down.
+    opening = re.split(r"^(?:def|class|func|fn|pub|public|import|from|use|##) ", header, maxsplit=1, flags=re.M)[0]
+    return bool(_GENERATED_HEADER.search(opening)) and not _GENERATED_PART.search(opening)

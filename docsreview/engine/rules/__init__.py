@@ -1,0 +1,11 @@
+"""Every rule. Where two report the same text, the one that stands first here wins."""
+
+from docsreview.engine.rules import misspelling
+
+_LINK_RULES = ()
+
+_IDENTIFIER_RULES = ()
+
+_TYPO_RULES = (misspelling.RULE,)
+
+RULES = {rule.name: rule for rule in (*_LINK_RULES, *_IDENTIFIER_RULES, *_TYPO_RULES)}

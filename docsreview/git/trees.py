@@ -1,0 +1,147 @@
+"""The trees that the engine reads: a commit in a bare clone, and a folder on disk."""
+
+import errno
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from docsreview.engine.findings import CheckError
+from docsreview.engine.tree import Entry
+from docsreview.git.runner import GitError, run_git
+
+_REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/*")
+# A file written this recently may be written again within the same tick of the file system's clock.
+_SETTLING_NANOSECONDS = 2 * 10**9
+_NEVER_CONTENT = frozenset({".git", ".hg", ".svn", ".venv", "venv", ".tox", "node_modules", "__pycache__"})
+
+
+def web_url_of(remote: str) -> str | None:
+    """The address of a remote's web pages, without any login that the remote carries."""
+    match = _REMOTE.fullmatch(remote.strip())
+    if not match or match[1] == "file" or remote.startswith(".") or (not match[1] and ":" not in remote):
+        return None
+    scheme, host, port, path = match.groups()
+    return f"{scheme}://{host}{port or ''}/{path}" if scheme in ("http", "https") else f"https://{host}/{path}"
+
+
+class GitTree:
+    """What both kinds of tree know of their history."""
+
+    def __init__(self, folder: Path, commit: str | None) -> None:
+        self.folder, self.commit = folder, commit
+        """`commit` is None for a plain folder, or before the first commit."""
+        self.name = str(folder)
+
+    def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        # A checkout in a container often belongs to another user. Nothing here runs a program that it names.
+        return run_git(self.folder, *arguments, stdin=stdin, config={"safe.directory": "*"})
+
+
+class CommitTree(GitTree):
+    def __init__(self, git_dir: Path, commit: str, *, web_url: str | None, branch: str | None) -> None:
+        super().__init__(git_dir, commit)
+        self.web_url, self.branch = web_url, branch
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        entries = {}
+        for row in self.git("ls-tree", "-r", "-l", "-z", "--end-of-options", str(self.commit)).split(b"\0")[:-1]:
+            about, _, path = row.partition(b"\t")
+            mode, _, object_id, size = about.decode().split()
+            # A blob that the clone lacks has no size, and may be there next time.
+            is_present = size.isdigit()
+            entries[os.fsdecode(path)] = Entry(
+                object_id if is_present else "", int(size) if is_present else 0, opaque=not mode.startswith("100")
+            )
+        return entries
+
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
+        object_ids = [self.entries[path].stamp for path in paths]
+        output = self.git("cat-file", "--batch", stdin="".join(f"{each}\n" for each in object_ids if each).encode())
+        position = 0
+        for path, object_id in zip(paths, object_ids, strict=True):
+            if not object_id:
+                yield OSError(errno.ENOENT, "the clone lacks its content")
+                continue
+            start = output.index(b"\n", position) + 1
+            position = start + self.entries[path].size + 1
+            yield output[start : position - 1]
+
+
+class WorkingTree(GitTree):
+    """The whole checkout that holds `path`, as it is on disk; or `path` itself, when it is in none."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.exists():
+            raise CheckError(f"{path} does not exist. Give the path of a checkout or a folder.")
+        path = path.resolve()
+        folder = path if path.is_dir() else path.parent
+        root = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+        super().__init__(root or folder, None)
+        self._is_checkout = root is not None
+        self.scope = "" if path == self.folder else path.relative_to(self.folder).as_posix()
+        """The file or folder that was asked about, from the root."""
+        if self.scope and root and not any(map(self.is_in_scope, self.entries)):
+            # The checkout ignores it, so it is a plain folder that happens to lie there.
+            super().__init__(folder, None)
+            self._is_checkout, self.scope = False, "" if path.is_dir() else path.name
+            del self.entries
+        self.commit = self._ask("rev-parse", "--verify", "--quiet", "HEAD")
+
+    def is_in_scope(self, path: str) -> bool:
+        return not self.scope or path == self.scope or path.startswith(f"{self.scope}/")
+
+    def _ask(self, *arguments: str) -> str | None:
+        try:
+            return os.fsdecode(self.git(*arguments)).strip() if self._is_checkout else None
+        except GitError:
+            return None
+
+    @cached_property
+    def web_url(self) -> str | None:
+        return web_url_of(self._ask("config", "--get", "remote.origin.url") or "")
+
+    @cached_property
+    def branch(self) -> str | None:
+        """The default branch where the clone knows it, since this work is on its way there."""
+        default = self._ask("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+        return default.removeprefix("origin/") if default else self._ask("symbolic-ref", "--quiet", "--short", "HEAD")
+
+    def _paths(self) -> Iterator[str]:
+        if self._is_checkout:
+            try:
+                listing = self.git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+            except GitError as error:
+                raise CheckError(f"git cannot list the files of {self.folder}: {error}") from None
+            yield from (path.rstrip("/") for path in os.fsdecode(listing).split("\0")[:-1])
+            return
+        for folder, subfolders, files in os.walk(self.folder):
+            links = [name for name in subfolders if os.path.islink(f"{folder}/{name}")]
+            subfolders[:] = [name for name in subfolders if name not in _NEVER_CONTENT]
+            yield from (os.path.relpath(f"{folder}/{name}", self.folder) for name in files + links)
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        entries = {}
+        root, settled = str(self.folder), time.time_ns() - _SETTLING_NANOSECONDS
+        for path in self._paths():
+            try:
+                status = os.lstat(f"{root}/{path}")
+            except OSError:
+                continue  # Deleted, and not yet committed.
+            changed = status.st_ctime_ns
+            stamp = f"{changed}:{status.st_mtime_ns}:{status.st_size}:{status.st_ino}" if changed < settled else ""
+            entries[path] = Entry(stamp, status.st_size, not stat.S_ISREG(status.st_mode))
+        return entries
+
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
+        for path in paths:
+            try:
+                with open(f"{self.folder}/{path}", "rb", buffering=0) as file:
+                    yield file.readall()
+            except OSError as error:
+                yield error
