@@ -1,10 +1,10 @@
 """Every rule. Where two report the same text, the one that stands first here wins."""
 
-from docsreview.engine.rules import misspelling
+from docsreview.engine.rules import misspelling, unknown_name
 
 _LINK_RULES = ()
 
-_IDENTIFIER_RULES = ()
+_IDENTIFIER_RULES = (unknown_name.RULE,)
 
 _TYPO_RULES = (misspelling.RULE,)
 

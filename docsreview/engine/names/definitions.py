@@ -1,0 +1,122 @@
+"""Finding where a real name is defined, to show it as evidence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from docsreview.engine.documents import Document
+from docsreview.engine.findings import Evidence
+from docsreview.engine.names.spelling import key_of
+from docsreview.engine.readers import language_of, suffix_of
+from docsreview.engine.repository import Repository
+from docsreview.engine.text import printable
+from docsreview.engine.vocabulary import code_names
+
+_MOST_FILES = 8
+_MOST_PLACES = 100
+_LONGEST_LINE = 200
+_KEYWORD = re.compile(
+    r"\b(?:def|class|struct|enum|union|interface|trait|type|fn|func(?: \([^()]*\))?|function\*?|define|using|namespace"
+    r"|mod|message|rpc|record|const|let|var|static)\s+\Z"
+)
+_TYPE_BEFORE = re.compile(
+    r"\s*(?!return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
+)
+_COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*define)|>>>)")
+USED, ASSIGNED, TYPED, DECLARED = range(4)
+
+
+class Definition(NamedTuple):
+    certainty: int
+    path: str
+    line: int
+    text: str
+
+    @property
+    def verb(self) -> str:
+        return "used" if self.certainty == USED else "defined"
+
+    def place_seen_from(self, path: str) -> str:
+        return f"on line {self.line}" if path == self.path else f"in {self.path}:{self.line}"
+
+    def as_evidence(self, name: str) -> Evidence:
+        return Evidence(f"{name} is {self.verb} here", self.text, self.path, self.line)
+
+
+def _certainty(before: str, after: str) -> int:
+    if _COMMENT.match(before):
+        return USED - 1
+    if _KEYWORD.search(before):
+        return TYPED if after.startswith(";") else DECLARED
+    if _TYPE_BEFORE.match(before) and after.lstrip().startswith(("(", "=", ";", ",", ")", "{")):
+        return TYPED
+    return ASSIGNED if before.strip() in ("", "self.", "this.") and re.match(r"\??\s*[:=,]|\s+[\w*\[]", after) else USED
+
+
+def _places(text: str, name: str) -> Iterator[tuple[int, int]]:
+    start = -1
+    for _ in range(_MOST_PLACES):
+        if (start := text.find(name, start + 1)) < 0:
+            return
+        end = start + len(name)
+        before = text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
+        after = text[end : end + _LONGEST_LINE].partition("\n")[0]
+        if not re.search(r"\w", before[-1:] + after[:1]):
+            yield _certainty(before, after), -start
+
+
+def definition_at(document: Document, offset: int, certainty: int = DECLARED) -> Definition:
+    line = document.text.count("\n", 0, offset) + 1
+    start = document.text.rfind("\n", 0, offset) + 1
+    text = document.text[start : start + _LONGEST_LINE].partition("\n")[0]
+    return Definition(certainty, document.path, line, printable(text.strip()))
+
+
+def definition_in(document: Document, name: str) -> Definition | None:
+    """The first of the places that look most like a definition."""
+    best = max(_places(document.text, name), default=None)
+    return definition_at(document, -best[1], best[0]) if best else None
+
+
+def definitions_in(document: Document, names: list[str]) -> dict[str, Definition]:
+    return {name: found for name in names if (found := definition_in(document, name))}
+
+
+def files_with_names(repository: Repository, names: set[str]) -> dict[str, list[str]]:
+    """For each of `names`, the files whose code has it, in order of path."""
+    holders = defaultdict(list)
+    for path, text in repository.facts(code_names).items() if names else ():
+        for name in names.intersection(text.split()):
+            holders[name].append(path)
+    return holders
+
+
+def likely_homes(repository: Repository, name: str, holders: list[str]) -> list[str]:
+    """The few files that are worth opening to find the definition."""
+    key = key_of(name)
+
+    def unlikeliness(path: str) -> tuple[bool, ...]:
+        stem = key_of(path.rpartition("/")[2].partition(".")[0])
+        is_header = suffix_of(path) in ("h", "hpp", "cuh")
+        return repository.roles[path] != "own", language_of(path) is None, stem != key, stem not in key, not is_header
+
+    return sorted(holders, key=unlikeliness)[:_MOST_FILES]
+
+
+def names_by_file(homes: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    wanted = defaultdict(list)
+    for name, paths in sorted(homes.items()):
+        for path in paths:
+            wanted[path].append(name)
+    return wanted
+
+
+def best_definitions(
+    found: Mapping[str, dict[str, Definition]], homes: Mapping[str, list[str]]
+) -> dict[str, Definition]:
+    best = {}
+    for name, paths in homes.items():
+        if places := [found[path][name] for path in paths if name in found.get(path, ())]:
+            best[name] = max(places, key=lambda place: place.certainty)
+    return best

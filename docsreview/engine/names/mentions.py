@@ -1,0 +1,116 @@
+"""The places where a file's prose mentions a name, and what stands around each."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from docsreview.engine.documents import Document
+from docsreview.engine.readers.passage import Passage
+
+_REACH = 200
+_TOKEN = re.compile(r"\w+")
+_CHUNK_BEFORE = re.compile(r"[^\s\"'`<>]*+")
+_ADDRESS = re.compile(r"://|www\.|\]\(|\w@\w|^[(\[]?[#@]|\.(?:com|org|net|html?)\b")
+_FILE_SUFFIX = re.compile(
+    r"[\w-]*+\.(?:py|pyi|c|cc|cpp|cu|h|hpp|go|rs|java|[cm]?[jt]sx?|md|rst|txt|json|ya?ml|toml|xml|sh|png|jpe?g|svg|gif"
+    r"|csv|cfg|ini|log|proto|ipynb|pdf|so|pt|bin|css|gz|zip)\b(?!\()"
+)
+_OPEN_QUOTE = re.compile(r"(?:\{@\w+ [^{}]*|<(?:code|tt)>[^<>]*|[@\\](?:see|p|a|c|ref|throws) +[\w.#:]*)\Z")
+_BACKTICKS = re.compile("`+")
+_LABEL = re.compile(
+    r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|user):`[^`]*\Z|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
+)
+_HISTORY_PAGE = re.compile(
+    r"(?i)change_?-?log|changes|history|(?<![a-z])news|release|what-?_?s-?_?new|migrat|upgrad|deprecat|announce"
+    r"|(?:^|/)_?(?:blog|posts|archived?|proposals?|rfcs?|[a-z]{1,2}eps?|adrs?|designs?|versioned_docs|v?\d+\.[\dx.]+)[/.]"
+)
+_ABOUT_THE_PAST = re.compile(
+    r"(?i)renam|deprecat|\bremoved|\bformer|previous(?:ly| version)|no longer|used to be|\bold(?:er)?\b|legacy"
+    r"|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of|\bwas (?:called|named)|originally"
+    r"|historical|prior to"
+)
+_ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
+
+
+def tells_history(path: str) -> bool:
+    """Changelogs, migration guides and proposals name what is not in today's code on purpose."""
+    return _HISTORY_PAGE.search(path) is not None
+
+
+class Mention:
+    def __init__(self, passage: Passage, start: int, end: int) -> None:
+        self.passage, self.span = passage, (start, end)
+        body = passage.body
+        self.name = body[start:end]
+        self.before = body[max(0, start - _REACH) : start].rpartition("\n")[2]
+        self.after = body[end : end + _REACH].partition("\n")[0]
+
+    @cached_property
+    def is_in_sample(self) -> bool:
+        samples = self.passage.samples
+        at = bisect_right(samples, self.span[0], key=lambda sample: sample.start)
+        return at > 0 and self.span[0] < samples[at - 1].end
+
+    @cached_property
+    def is_quoted(self) -> bool:
+        """Marked up as code within a sentence."""
+        return len(_BACKTICKS.findall(self.before)) % 2 == 1 or _OPEN_QUOTE.search(self.before) is not None
+
+    @property
+    def is_called(self) -> bool:
+        return self.after.startswith("(") and not self.after.startswith(("(s)", "(es)"))
+
+    @property
+    def is_member(self) -> bool:
+        return self.before.endswith((".", "::", "->", "#"))
+
+    @property
+    def is_file_name(self) -> bool:
+        return _FILE_SUFFIX.match(self.after) is not None
+
+    @property
+    def is_fragment(self) -> bool:
+        """Part of an address, a label, a pattern or a word that goes on in the next line."""
+        chunk_before, chunk_after = _CHUNK_BEFORE.match(self.before[::-1]), _CHUNK_BEFORE.match(self.after)
+        assert chunk_before
+        assert chunk_after
+        return bool(
+            _ADDRESS.search(chunk_before[0][::-1] + self.name + chunk_after[0].partition("](")[0])
+            or _LABEL.search(self.before)
+            or self.before.endswith(("\\", "%", "$", "\x01"))
+            or self.after.startswith(("\x01", "{", "$", "%", "]:", "]_"))
+            or (self.after.startswith("*") and "*" not in self.before)
+            or self.after.rstrip() == "-"
+        )
+
+    def surroundings(self, reach: int = _REACH) -> str:
+        """The rest of its paragraph, as far as `reach` goes."""
+        body, (start, end) = self.passage.body, self.span
+        before, after = body[max(0, start - reach) : start], body[end : end + reach]
+        return before.rpartition("\n\n")[2] + " " + after.partition("\n\n")[0]
+
+    @property
+    def is_about_the_past(self) -> bool:
+        return _ABOUT_THE_PAST.search(self.surroundings()) is not None
+
+    @property
+    def is_about_spelling(self) -> bool:
+        return _ABOUT_SPELLING.search(self.surroundings(80)) is not None
+
+    @property
+    def is_introduced(self) -> bool:
+        """The text gives the name a meaning of its own here, as a sample does with its variables."""
+        before = self.before.rstrip()
+        return bool(
+            re.search(r"\b(?:def|class|fn|func|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z", before)
+            and (self.is_in_sample or self.is_quoted)
+        ) or bool(not self.is_member and re.match(r"(?:, *\w+)* *:?=(?!=)", self.after) and not before.endswith("("))
+
+
+def mentions_of(document: Document, names: Collection[str]) -> Iterator[Mention]:
+    """In order of their place in the file."""
+    for passage in document.passages_with(names):
+        for token in _TOKEN.finditer(passage.body):
+            if token[0] in names:
+                yield Mention(passage, *token.span())

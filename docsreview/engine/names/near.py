@@ -1,0 +1,130 @@
+"""Finding the real names that a wrong one may stand for, and telling how they differ."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import permutations
+from typing import Literal, NamedTuple
+
+from docsreview.engine.names.spelling import convention_of, key_of, with_words_replaced, words_of
+
+Slip = Literal["misspelt", "order", "case", "plural", "word"]
+_SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "plural", "word")
+_MOST_WORDS_TO_REORDER = 4
+
+
+class Likeness(NamedTuple):
+    name: str
+    slip: Slip
+    edits: int
+    fix: str
+    """`name`, unless that follows another convention than the wrong name does."""
+    wrong_word: str = ""
+    right_word: str = ""
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        return _SLIPS.index(self.slip), self.edits, self.fix != self.name
+
+
+def edits_between(one: str, other: str) -> int:
+    """A swap of two neighbours counts as one."""
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(one, other)
+
+
+def allowed_edits(text: str) -> int:
+    return 1 if len(text) < 9 else 2 if len(text) < 18 else 3
+
+
+def within_edits(text: str, choices: Collection[str], edits: int) -> list[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    return [match[0] for match in process.extract(text, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)]
+
+
+def _with_prefix(ordered: list[str], prefix: str) -> list[str]:
+    return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "~")]
+
+
+def _reorderings(words: list[str]) -> Iterator[str]:
+    if len(words) <= _MOST_WORDS_TO_REORDER:
+        yield from map("".join, permutations(words))
+    else:
+        for at in range(len(words) - 1):
+            yield "".join([*words[:at], words[at + 1], words[at], *words[at + 2 :]])
+
+
+class NearNames:
+    """A few edits seldom spoil both ends of a name, so only the names that share an end with it are compared."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._spellings: dict[str, list[str]] = {}
+        listed = list(names)
+        for key, name in zip(key_of(" ".join(listed)).split(" "), listed, strict=False):
+            self._spellings.setdefault(key, []).append(name)
+        self._forwards = sorted(self._spellings)
+        self._backwards = sorted(" ".join(self._forwards)[::-1].split(" "))
+
+    def of(self, name: str) -> list[str]:
+        key = key_of(name)
+        edits, end = allowed_edits(key), min(7, max(2, (len(key) - 1) // 2 - 1))
+        backwards = key[::-1]
+        keys = {
+            *within_edits(key, _with_prefix(self._forwards, key[:end]), edits),
+            *(each[::-1] for each in within_edits(backwards, _with_prefix(self._backwards, backwards[:end]), edits)),
+            *filter(self._spellings.__contains__, _reorderings(words_of(name))),
+        }
+        return sorted(spelling for each in keys for spelling in self._spellings[each])
+
+
+def differing_words(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
+    """What is left of each without the words that both start and end with."""
+    shortest = min(len(one), len(other))
+    start = next((at for at in range(shortest) if one[at] != other[at]), shortest)
+    end = next((at for at in range(shortest - start) if one[-1 - at] != other[-1 - at]), shortest - start)
+    return one[start : len(one) - end], other[start : len(other) - end]
+
+
+def is_plural_of(word: str, singular: str) -> bool:
+    return word in (singular + "s", singular + "es") or (singular.endswith("y") and word == singular[:-1] + "ies")
+
+
+def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool]) -> bool:
+    if len(wrong) < 3 or len(right) < 3 or not (wrong + right).isalpha() or is_word(wrong):
+        return False
+    is_shuffled = sorted(wrong) == sorted(right)
+    # A letter before a word is a habit of naming (nbytes, isize), and a cut end is an abbreviation.
+    if (wrong[0] != right[0] and not is_shuffled) or (right.startswith(wrong) and len(right) > len(wrong) + 1):
+        return False
+    if is_plural_of(wrong, right) or is_plural_of(right, wrong):
+        return False
+    return edits_between(wrong, right) <= (1 if len(right) < 7 else 2)
+
+
+def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness | None:
+    """None when the two are plainly different things, such as two members of a numbered family."""
+    own, other = words_of(wrong), words_of(name)
+    edits = edits_between(key_of(wrong), key_of(name))
+    is_alike = convention_of(wrong) == convention_of(name) and ("_" in wrong.strip("_")) == ("_" in name.strip("_"))
+    if edits == 0:
+        return Likeness(name, "case", 0, name) if convention_of(wrong) == convention_of(name) else None
+    if sorted(own) == sorted(other):
+        return Likeness(name, "order", 1, name) if is_alike else None
+    own, other = differing_words(own, other)
+    if not own or not other or any(map(str.isdigit, own + other)):
+        return None
+    pairs = {a: b for a, b in zip(own, other, strict=True) if a != b} if len(own) == len(other) else {}
+    words = own[0], "".join(other)
+    if pairs and all(_is_slip_of_the_keys(*pair, is_word) for pair in pairs.items()):
+        return Likeness(name, "misspelt", edits, with_words_replaced(wrong, pairs), own[0], other[0])
+    if not is_alike:
+        return None
+    if len(own) == 1 and _is_slip_of_the_keys(*words, is_word):
+        return Likeness(name, "misspelt", edits, name, *words)
+    if len(pairs) != 1:
+        return None
+    return Likeness(
+        name, "plural" if is_plural_of(*words) or is_plural_of(*words[::-1]) else "word", edits, name, *words
+    )

@@ -1,0 +1,42 @@
+"""The words that a name is made of, and the convention that joins them."""
+
+import re
+from typing import Literal
+
+Convention = Literal["lower", "UPPER", "camel", "Pascal"]
+
+WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_JOINT = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in WORD.findall(name)]
+
+
+def key_of(name: str) -> str:
+    """Equal for the spellings of one name in every convention."""
+    return name.lower().replace("_", "")
+
+
+def is_compound(token: str) -> bool:
+    """Whether its shape alone tells it from a word of English."""
+    return not token[0].isdigit() and _JOINT.search(token) is not None
+
+
+def convention_of(name: str) -> Convention:
+    if name.islower():
+        return "lower"
+    if name.isupper():
+        return "UPPER"
+    return "Pascal" if name.lstrip("_")[:1].isupper() else "camel"
+
+
+def cased_like(model: str, word: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return word.upper()
+    return word.capitalize() if model[0].isupper() else word
+
+
+def with_words_replaced(name: str, replacements: dict[str, str]) -> str:
+    """`replacements` is in lower case; each takes the case of the word that it replaces."""
+    return WORD.sub(lambda word: cased_like(word[0], replacements.get(word[0].lower(), "")) or word[0], name)
