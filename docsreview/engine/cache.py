@@ -63,10 +63,11 @@ class Cache:
         return dict(tables) if header == self._header else {}
 
     def table(self, name: str) -> Table:
-        return self._new.get(name) or self._old.get(name, {})
+        return self._old.get(name, {})
 
     def replace(self, name: str, table: Table, *, is_changed: bool) -> None:
-        self._new[name] = table
+        """What one check gives under one name adds up."""
+        self._new.setdefault(name, {}).update(table)
         self._is_changed |= is_changed
 
     def save(self) -> None:

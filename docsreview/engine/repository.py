@@ -111,7 +111,7 @@ class Repository:
     def each(
         self, function: Callable[[Document, Argument], Result | None], arguments: Mapping[str, Argument]
     ) -> dict[str, Result]:
-        """Like `facts`, for some files, each with its own argument. Call it once a check for each function."""
+        """Like `facts`, for some files, each with its own argument."""
         jobs = {path: (argument,) for path, argument in sorted(arguments.items()) if path in self.roles}
         return self._run([function], jobs, "Locating suspects")[0]
 
