@@ -1,6 +1,6 @@
 """What the engine needs to know of a repository."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from docsreview.engine.text import decode, with_plain_line_ends
@@ -14,6 +14,17 @@ class Entry(NamedTuple):
     size: int
     opaque: bool = False
     """A symbolic link or a submodule: it exists, but is never read or followed."""
+
+
+class Move(NamedTuple):
+    """The commit that took a file or a folder from its path."""
+
+    new_path: str | None
+    """None when it was deleted."""
+    similarity: int
+    """How much of its content it kept, in percent."""
+    commit: str
+    subject: str
 
 
 class Tree(Protocol):
@@ -35,6 +46,11 @@ class Tree(Protocol):
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
         """The bytes of each file in turn, or why they cannot be had. Safe to call in a forked process."""
+
+    def moves(
+        self, paths: Sequence[str], exists: Callable[[str], bool], memory: object
+    ) -> tuple[Mapping[str, Move], object]:
+        """Follows each path's renames to one that `exists`. Also gives a `memory` that makes the next call faster."""
 
 
 def read_text(tree: Tree, path: str) -> str | None:

@@ -5,12 +5,12 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from docsreview.engine.findings import CheckError
-from docsreview.engine.tree import Entry
+from docsreview.engine.tree import Entry, Move
 from docsreview.git.runner import GitError, run_git
 
 _REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/*")
@@ -39,6 +39,13 @@ class GitTree:
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         # A checkout in a container often belongs to another user. Nothing here runs a program that it names.
         return run_git(self.folder, *arguments, stdin=stdin, config={"safe.directory": "*"})
+
+    def moves(
+        self, paths: Sequence[str], exists: Callable[[str], bool], memory: object
+    ) -> tuple[Mapping[str, Move], object]:
+        from docsreview.git.moves import moves_of
+
+        return moves_of(self.git, self.commit, paths, exists, memory) if self.commit else ({}, None)
 
 
 class CommitTree(GitTree):

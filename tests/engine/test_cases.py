@@ -40,3 +40,8 @@ def assert_case(checkout, path, kind):
 
 
 each_case = pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+
+
+@each_case
+def test_links_are_judged_as_each_case_expects(checkout, path):
+    assert_case(checkout, path, "link")

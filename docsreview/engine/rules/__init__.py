@@ -1,8 +1,8 @@
 """Every rule. Where two report the same text, the one that stands first here wins."""
 
-from docsreview.engine.rules import misspelling, unknown_name
+from docsreview.engine.rules import broken_anchor, broken_link, misspelling, undefined_reference, unknown_name
 
-_LINK_RULES = ()
+_LINK_RULES = (broken_link.RULE, broken_anchor.RULE, undefined_reference.RULE)
 
 _IDENTIFIER_RULES = (unknown_name.RULE,)
 

@@ -1,0 +1,86 @@
+"""The parts of a link's destination, and which destinations stand for nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+_URL = re.compile(r"""https?://[^\s<>"`|\\^\x00\x01]++""")
+_AFTER_URL = re.compile(r"\]\(|\]\[|'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
+_FORGE_PATHS = ("/blob/", "/tree/", "/raw", "/src/branch/", "/media/branch/")
+_FORGE_FRONT_PAGE = re.compile(r"https?://[^/]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
+_PLACEHOLDER = re.compile(
+    r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
+    | (?:\b|_)(?:[xX]{3,}|N{3,}|TODO|TBD|FIXME|[Xx]\.[Yy]|YOUR|your[-_](?:user|name|repo|org|project)\w*)(?:\b|_)
+    | ^\#?(?i:(?:\w+[-_ ])?(?:url|uri)(?:[-_ ]\w+)*|link(?:[-_ ]\w+)*|href|here|todo|tbd|none|null|n/a)$""",
+    re.VERBOSE,
+)
+
+
+class Address(NamedTuple):
+    path: str
+    """Decoded, as is the fragment."""
+    query: str
+    """With its question mark."""
+    fragment: str
+
+
+def unescaped(text: str) -> str:
+    """Without the escapes of Markdown and HTML."""
+    if "\\" in text:
+        text = _ESCAPE.sub(r"\1", text)
+    if "&" in text and ";" in text:
+        import html
+
+        # Browsers leave `&copy=1` alone in an address, so only whole entities count.
+        text = re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)
+    return text
+
+
+def split_address(text: str) -> Address:
+    rest, _, fragment = unescaped(text).partition("#")
+    path, mark, query = rest.partition("?")
+    return Address(unquote(path), mark + query, unquote(fragment))
+
+
+def has_scheme(text: str) -> bool:
+    return bool(_SCHEME.match(text))
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(_PLACEHOLDER.search(text))
+
+
+def may_be_own(url: str) -> bool:
+    """Whether it has the shape of a file's or a front page's address on a forge. Which repository's is asked later."""
+    return any(part in url for part in _FORGE_PATHS) or bool(_FORGE_FRONT_PAGE.match(url))
+
+
+def url_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each web address in running text, without the punctuation and markup around it."""
+    position = 0
+    while match := _URL.search(text, position):
+        start, end = match.span()
+        if after := _AFTER_URL.search(text, start, end):
+            end = after.start()
+        position = end
+        end = start + _balanced_length(text[start:end])
+        # An address that goes on with `<name>`, or on the next line, is not all there.
+        is_cut = (
+            text.startswith(("/<", "-<", "=<", "_<", "-\n", "/\x01", "\\\n"), end - 1)
+            and text[end + 1 : end + 2] != "/"
+        )
+        if not is_cut:
+            yield start, end
+
+
+def _balanced_length(url: str) -> int:
+    depth = 0
+    for bracket in re.finditer(r"[()\[\]{}]", url):
+        depth += 1 if bracket[0] in "([{" else -1
+        if depth < 0:
+            # What its own bracket closes, as in `[text](address.)`, is all address.
+            return len(url[: bracket.start()].rstrip(".,;'"))
+    return len(url.rstrip(".,;:!?'*_~"))

@@ -1,0 +1,161 @@
+"""Which heading a broken fragment meant."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from docsreview.engine.findings import Evidence
+from docsreview.engine.links.addresses import split_address
+from docsreview.engine.links.files import folder_of, relative
+from docsreview.engine.links.page import Heading, without_id
+from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, reaches, written_path
+from docsreview.engine.links.resolver import Broken, Resolver
+from docsreview.engine.sites.site import letters_of
+
+_FILLERS = frozenset("a an and are as at by do does for from how in is it of on or the to what with your".split())  # noqa: SIM905
+_NEAR = 0.6
+# Comparing each broken link with every heading would take quadratic time in a huge page.
+_MOST_COMPARED = 300
+
+
+class Match(NamedTuple):
+    score: float
+    """1 for the same letters. From _NEAR on, it is worth offering."""
+    anchor: str
+    heading: Heading | None
+    is_sure: bool
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def _stems(text: str) -> set[str]:
+    return {re.sub("(?<=...)(?:ing|ed|es|e|s)$", "", word) for word in _words(text) if word not in _FILLERS}
+
+
+def _likeness(wanted: str, anchor: str) -> float:
+    from rapidfuzz.fuzz import ratio
+
+    ours, theirs = _stems(wanted), _stems(anchor)
+    numbers = [re.findall(r"\d+", each) for each in (wanted, anchor)]
+    spelling = ratio(letters_of(wanted), letters_of(anchor)) / 100
+    shared = len(ours & theirs)
+    # A heading is reworded more often by adding words than by dropping them.
+    wording = 0.65 * shared / len(ours) + 0.25 * shared / len(theirs) if shared else 0
+    score = max(spelling if spelling >= 0.8 else 0, wording + 0.05 * spelling)
+    # Another number is often another version or another step.
+    return score * 0.8 if all(numbers) and numbers[0] != numbers[1] else score
+
+
+def _is_slip(wanted: str, anchor: str) -> bool:
+    """Whether one is the other with a letter or two mistyped."""
+    from rapidfuzz.distance import OSA
+
+    ours, theirs = letters_of(wanted), letters_of(anchor)
+    same_words = len(_words(wanted)) == len(_words(anchor)) and re.findall(r"\d", ours) == re.findall(r"\d", theirs)
+    return same_words and OSA.distance(ours, theirs) <= (len(ours) >= 8) + (len(ours) >= 18)
+
+
+class _Outline:
+    """One page's anchors, indexed for the search."""
+
+    def __init__(self, anchors: dict[str, Heading | None]) -> None:
+        self.anchors = anchors
+        self.by_letters: dict[str, list[str]] = defaultdict(list)
+        self.by_stem: dict[str, list[str]] = defaultdict(list)
+        for anchor, heading in anchors.items():
+            text = without_id(heading[0]) if heading else anchor
+            for letters in {letters_of(anchor), letters_of(text)} - {""}:
+                self.by_letters[letters].append(anchor)
+            for stem in _stems(anchor):
+                self.by_stem[stem].append(anchor)
+
+    def compared_with(self, fragment: str) -> list[str]:
+        if len(self.anchors) <= _MOST_COMPARED:
+            return list(self.anchors)
+        rarest_first = sorted((self.by_stem.get(stem, []) for stem in sorted(_stems(fragment))), key=len)
+        return [anchor for anchors in rarest_first for anchor in anchors[:_MOST_COMPARED]][:_MOST_COMPARED]
+
+    def matches(self, fragment: str, title: str) -> list[Match]:
+        """Best first."""
+        if same := self.by_letters.get(letters_of(fragment)):
+            return [Match(1, anchor, self.anchors[anchor], len(same) == 1) for anchor in same[: MOST_CANDIDATES + 1]]
+        titled = self.by_letters.get(letters_of(re.sub(r"<[^<>]*>", "", title)), [])[:MOST_CANDIDATES]
+        scores = {anchor: _likeness(fragment, anchor) for anchor in (*self.compared_with(fragment), *titled)}
+        slips = [anchor for anchor, score in scores.items() if score >= 0.8 and _is_slip(fragment, anchor)]
+        # The link's own words name the heading, and its fragment agrees.
+        named = titled if len(titled) == 1 and scores[titled[0]] >= _NEAR else []
+        sure = slips or named
+        for anchor in titled:
+            scores[anchor] = 0.8 + 0.19 * scores[anchor]
+        for anchor in slips:
+            scores[anchor] = 0.995
+        if len(_stems(title)) > 1:
+            for anchor, score in scores.items():
+                scores[anchor] = score + 0.1 * _likeness(title, anchor) if _NEAR - 0.1 <= score < 0.8 else score
+        best = sorted((anchor for anchor in scores if scores[anchor] >= _NEAR), key=lambda anchor: -scores[anchor])
+        return [Match(scores[each], each, self.anchors[each], sure == [each]) for each in best[: MOST_CANDIDATES + 1]]
+
+
+class AnchorRepairs:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._outlines: dict[tuple[int, str], _Outline] = {}
+
+    def outline(self, broken: Broken, path: str) -> _Outline:
+        site, page = broken.verdict.site, self._resolver.files.page(path)
+        if (id(site), path) not in self._outlines:
+            self._outlines[id(site), path] = _Outline(site.anchors(path, page) if page else {})
+        return self._outlines[id(site), path]
+
+    @cached_property
+    def _pages_by_heading(self) -> dict[str, list[str]]:
+        pages = defaultdict(list)
+        for path, page in self._resolver.files.pages.items():
+            for letters in {letters_of(given or text) for text, _, given in page.headings}:
+                pages[letters].append(path)
+        return pages
+
+    def repairs(self, broken: Broken, before_fragment: str, target: str) -> list[Repair]:
+        """Best first. `before_fragment` is a destination that reaches the page `target`."""
+        fragment = split_address(broken.link.text).fragment
+        matches = self.outline(broken, target).matches(fragment, broken.link.title)
+        here = [
+            self._repair(match, f"{before_fragment}#{escaped(match.anchor)}", target, "")
+            for match in matches
+            if reaches(self._resolver, broken, f"{before_fragment}#{escaped(match.anchor)}", target)
+        ]
+        if here and here[0].is_sure:
+            return here
+        moved = list(self._moved(broken, fragment, target, has_rival=bool(matches) and matches[0].score >= 0.8))
+        # One word, such as `#usage`, heads a section in many pages that have nothing to do with this one.
+        is_telling = len(_stems(fragment)) > 1 and not (matches and matches[0].score >= 0.85)
+        return moved + here if is_telling else here + moved
+
+    @staticmethod
+    def _repair(match: Match, text: str, target: str, moved_to: str) -> Repair:
+        title = without_id(match.heading[0]).strip() if match.heading else f"#{match.anchor}"
+        if moved_to:
+            reason = f"that heading is in {moved_to}"
+        else:
+            reason = f'"{title}" has the anchor #{match.anchor}' if match.score == 1 else f'the nearest is "{title}"'
+        evidence = Evidence("Heading", title, target, match.heading[1] if match.heading else None)
+        return Repair(text, match.is_sure, reason, (evidence,))
+
+    def _moved(self, broken: Broken, fragment: str, target: str, *, has_rival: bool) -> Iterator[Repair]:
+        pages = [path for path in self._pages_by_heading.get(letters_of(fragment), ()) if path != target]
+        if len(pages) > (MOST_CANDIDATES if len(_stems(fragment)) > 1 else 1):
+            return
+        folder = folder_of(target)
+        for path in sorted(pages, key=lambda path: relative(path, folder).count("/")):
+            destination = "" if path == broken.source and written_path(broken.link.text)[:4] != "http" else None
+            destination = path_to(self._resolver, broken, path) if destination is None else destination
+            for match in self.outline(broken, path).matches(fragment, "")[:1]:
+                text = f"{destination}#{escaped(match.anchor)}"
+                is_sibling = folder_of(path) == folder
+                is_sure = len(pages) == 1 and len(_stems(fragment)) > 2 and is_sibling and not has_rival
+                if destination is not None and reaches(self._resolver, broken, text, path):
+                    yield self._repair(match._replace(is_sure=is_sure and match.is_sure), text, path, path)

@@ -1,0 +1,233 @@
+"""Judging a link under every way in which its page is read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from docsreview.engine.links.addresses import has_scheme, is_placeholder, split_address
+from docsreview.engine.links.extraction import line_count_of
+from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, joined, name_of
+from docsreview.engine.links.own_urls import OwnUrls
+from docsreview.engine.links.page import Form, Link
+from docsreview.engine.repository import Repository
+from docsreview.engine.sites import forge_of, sites_of
+from docsreview.engine.sites.other import OtherSite
+from docsreview.engine.sites.site import UNKNOWN, Site, Target
+from docsreview.engine.sites.sphinx import Sphinx
+
+State = Literal["fine", "unknown", "no-anchor", "no-file"]
+_BEST_FIRST: tuple[State, ...] = ("fine", "unknown", "no-anchor", "no-file")
+
+_LINES = re.compile(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+# Fragments that are instructions to the browser or to a page's script.
+_NOT_AN_ANCHOR = re.compile(r"^[/!]\w|^!$|:~:|=|^gh-(?:dark|light)-mode-only$")
+# Their text is shown somewhere else, so their relative links count from a place that is not known.
+_TEMPLATE = re.compile(
+    r"(?:^|/)(?:[\w.-]*templates?|_includes|_layouts|_?partials|_?snippets|archetypes|skeleton|\.changeset|[^/]*\{\{[^/]*)/"
+    r"|(?:^|[-_./])(?:template|tmpl|tpl)\.\w+$",
+    re.IGNORECASE,
+)
+_ROUTES_THAT_BETRAY_A_SITE = 3
+
+
+def is_template(path: str) -> bool:
+    return bool(_TEMPLATE.search(path))
+
+
+def is_line_anchor(fragment: str) -> bool:
+    return bool(_LINES.fullmatch(fragment))
+
+
+class Reading(NamedTuple):
+    site: Site
+    page: str
+    """The page as which the file is shown: itself, or one that includes it."""
+
+
+class Verdict(NamedTuple):
+    state: State
+    target: str
+    site: Site
+
+
+class Broken(NamedTuple):
+    source: str
+    link: Link
+    verdict: Verdict
+
+
+class Resolver:
+    def __init__(self, repository: Repository) -> None:
+        self.files = Files(repository)
+        self.forge = forge_of(self.files)
+        self.sites = sites_of(self.files)
+        self.own_urls = OwnUrls(repository.tree, self.forge.file_views)
+        self.any_generator = OtherSite(self.files, "")
+        self._readings: dict[str, list[Reading]] = {}
+        self._verdicts: dict[tuple[str, Form, str], Verdict] = {}
+        self._is_published: dict[str, bool] = {}
+
+    def links(self, *forms: Form) -> Iterator[tuple[str, Link]]:
+        return ((path, link) for path, page in self.files.pages.items() for link in page.links if link.form in forms)
+
+    @cached_property
+    def broken(self) -> list[Broken]:
+        found = []
+        for source, link in self.links("link", "image", "html", "doc", "file", "include"):
+            verdict = self.judge(source, link, link.text)
+            if verdict.state in ("no-file", "no-anchor") and self._is_meant(source, link):
+                found.append(Broken(source, link, verdict))
+        return found
+
+    def _is_meant(self, source: str, link: Link) -> bool:
+        own = self.own_urls.split(link.text)
+        is_relative = not own and not link.text.startswith("#")
+        if link.title == "pasted" or (is_relative and is_template(source)):
+            return False
+        return not is_placeholder(own[1] if own else link.text)
+
+    def site_of(self, path: str) -> Site | None:
+        return next((site for site in self.sites if site.serves(path)), None)
+
+    @cached_property
+    def included(self) -> dict[str, list[str]]:
+        """The files that each page pastes in."""
+        included = defaultdict(list)
+        for source, link in self.links("include"):
+            site = self.site_of(source)
+            bases = (folder_of(source), *((site.root, folder_of(site.root)) if site else ()), "")
+            if found := self.files.first(joined(base, link.text.removeprefix("@site")) for base in bases):
+                included[source].append(found)
+        return dict(included)
+
+    @cached_property
+    def includers(self) -> dict[str, list[str]]:
+        includers = defaultdict(list)
+        for source, paths in self.included.items():
+            for path in paths:
+                includers[path].append(source)
+        return dict(includers)
+
+    def readings(self, source: str) -> list[Reading]:
+        """The likeliest first."""
+        if source not in self._readings:
+            # A symbolic link is never followed, but one with the file's name most likely shows it.
+            aliases = [path for path in self.files.named(name_of(source)) if path in self.files.opaque]
+            pages = (source, *self.includers.get(source, ()), *aliases)
+            self._readings[source] = [Reading(site, page) for page in pages for site in self._sites_showing(page)]
+        return self._readings[source]
+
+    def _sites_showing(self, path: str) -> list[Site]:
+        if site := self.site_of(path):
+            if site.is_sole_reading(path):
+                return [site]
+            return [site, self.forge] if site.is_certain else [self.forge, site]
+        page = self.files.pages.get(path)
+        is_source = not path.endswith(PAGE_SUFFIXES)
+        has_site_markup = page and (page.front_matter or page.is_open or any(given for _, _, given in page.headings))
+        if is_source or has_site_markup or path.endswith(".mdx") or self._is_published_elsewhere(folder_of(path)):
+            return [self.forge, self.any_generator]
+        return [self.forge]
+
+    @cached_property
+    def _pages_by_folder(self) -> dict[str, list[str]]:
+        pages = defaultdict(list)
+        for path in self.files.pages:
+            pages[folder_of(path)].append(path)
+        return pages
+
+    def _is_published_elsewhere(self, folder: str) -> bool:
+        """Whether its pages link to each other as only a site can serve, though no site is configured here."""
+        if folder not in self._is_published:
+            routes = {
+                (source, path)
+                for source in self._pages_by_folder.get(folder, ())
+                for link in self.files.pages[source].links
+                if link.form == "link" and (path := link.text.partition("#")[0]) and not path.endswith(PAGE_SUFFIXES)
+                if not has_scheme(path) and not self.files.exists(joined("" if path[0] == "/" else folder, path))
+                if self.any_generator.locate(source, "link", path).state == "found"
+            }
+            self._is_published[folder] = len(routes) >= _ROUTES_THAT_BETRAY_A_SITE
+        return self._is_published[folder]
+
+    def judge(self, source: str, link: Link, text: str) -> Verdict:
+        """How `link` would fare with `text` as its destination."""
+        key = source, link.form, text + " " * (link.title == "toctree")
+        if key not in self._verdicts:
+            best = None
+            for verdict in self.verdicts(source, link, text):
+                if best is None or _BEST_FIRST.index(verdict.state) < _BEST_FIRST.index(best.state):
+                    best = verdict
+                if best.state == "fine":
+                    break
+            self._verdicts[key] = best or Verdict("unknown", "", self.forge)
+        return self._verdicts[key]
+
+    def verdicts(self, source: str, link: Link, text: str) -> Iterator[Verdict]:
+        if has_scheme(text):
+            if own := self.own_urls.split(text):
+                yield self._own_url(own[1])
+        elif link.form in ("doc", "file", "include"):
+            yield from self._build_verdicts(source, link, text)
+        else:
+            path, query, fragment = split_address(text)
+            for site, page in self.readings(source):
+                target = site.locate(page, link.form, path) if path else Target(source, "found")
+                yield self._verdict(site, target, query, fragment)
+                if not path and page != source:
+                    yield self._verdict(site, Target(page, "found"), query, fragment, is_closed=True)
+            if path.startswith("/") and not self.site_of(source):
+                # A build may copy any page into a site.
+                for site in self.sites:
+                    target = site.locate(joined(site.root, "index.md"), link.form, path)
+                    if target.state == "found":
+                        yield self._verdict(site, target, query, fragment)
+
+    def _own_url(self, rest: str) -> Verdict:
+        path, query, fragment = split_address(rest)
+        path = joined("", path)
+        if self.files.exists(path):
+            return self._verdict(self.forge, Target(path, "found"), query, fragment)
+        return self._verdict(
+            self.forge, UNKNOWN if self.files.is_behind_link(path) else Target(path, "missing"), "", ""
+        )
+
+    def _build_verdicts(self, source: str, link: Link, text: str) -> Iterator[Verdict]:
+        """For what Sphinx or docutils reads while it builds the page."""
+        if link.place != "page":
+            # A docstring's relative names count from whichever page shows it.
+            readings = [Reading(site, source) for site in self.sites if text.startswith("/")]
+        else:
+            readings = self.readings(source)
+        for site, page in readings:
+            if isinstance(site, Sphinx):
+                # Unlike `:doc:`, a toctree takes a document's name with its suffix too.
+                is_file = link.title == "toctree" and text.endswith(PAGE_SUFFIXES)
+                yield self._verdict(site, site.locate(page, "file" if is_file else link.form, text), "", "")
+            elif site is self.forge and link.form != "doc" and not self.site_of(page):
+                yield self._verdict(site, UNKNOWN if text[0] == "/" else site.locate(page, "link", text), "", "")
+
+    def _verdict(self, site: Site, target: Target, query: str, fragment: str, *, is_closed: bool = False) -> Verdict:
+        if target.state != "found":
+            return Verdict("no-file" if target.state == "missing" else "unknown", target.path, site)
+        if not fragment or _NOT_AN_ANCHOR.search(fragment):
+            return Verdict("fine", target.path, site)
+        path = (self.forge.front_page(target.path) or "") if target.path in self.files.folders else target.path
+        if lines := _LINES.fullmatch(fragment):
+            return Verdict(self._line_state(path, int(lines[1])) if site is self.forge else "unknown", path, site)
+        page = self.files.page(path) if path.endswith(PAGE_SUFFIXES) and "plain=1" not in query else None
+        if page is None or not self.files.entries[path].size:
+            return Verdict("unknown", target.path, site)
+        if site.has_anchor(path, page, fragment):
+            return Verdict("fine", path, site)
+        is_open = site.builds_pages and page.is_open and not is_closed
+        return Verdict("unknown" if is_open else "no-anchor", path, site)
+
+    def line_count(self, path: str) -> int | None:
+        return self.files.repository.each(line_count_of, {path: None}).get(path)
+
+    def _line_state(self, path: str, line: int) -> State:
+        count = self.line_count(path) if path and self.files.entries[path].size else None
+        return "unknown" if count is None else "fine" if line <= count else "no-anchor"

@@ -1,0 +1,75 @@
+"""GitHub's view of a repository's files. It also stands for a forge that is not known."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, is_inside, joined, name_of
+from docsreview.engine.links.page import Form, Page
+from docsreview.engine.sites.site import UNKNOWN, Site, Target, letters_of
+
+_ASCII_PUNCTUATION = re.compile(r"[^\w \x80-\U0010ffff-]")
+_KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
+# Unicode files circled and squared letters under symbols, but counts them as alphabetic.
+_ENCLOSED_LETTER = re.compile("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
+_FORGE_PAGES = re.compile(r"(?:^|/)(?:blob|tree|raw|wiki|releases|actions|workflows|issues|pulls?|assets|badges)/")
+
+
+def github_slug(text: str) -> str:
+    text = _ASCII_PUNCTUATION.sub("", text.lower()).replace(" ", "-")
+    if text.isascii():
+        return text
+    return "".join(
+        c for c in text if c == "-" or unicodedata.category(c).startswith(_KEPT_CATEGORIES) or _ENCLOSED_LETTER.match(c)
+    )
+
+
+class GitHub(Site):
+    name = "GitHub"
+    takes_heading_ids = False
+    builds_pages = False
+    fixed_anchors = ("top", "readme", "start-of-content")
+    file_views: tuple[str, ...] = ("blob", "tree", "raw", "blame", "raw/refs/heads", "blob/refs/heads")
+    """What stands between the repository's address and a branch's name."""
+
+    def locate(self, source: str, form: Form, path: str) -> Target:
+        target = joined("" if path.startswith("/") else folder_of(source), path)
+        if self.files.exists(target):
+            return Target(target, "found")
+        has_suffix = "." in name_of(target)[1:]
+        if not is_inside(target, ""):
+            # Two steps above the root are the repository's other pages, such as its issues.
+            is_file = (has_suffix or name_of(target).isupper()) and not _FORGE_PAGES.search(target)
+            return Target(target, "missing") if is_file else UNKNOWN
+        # These are written for a web site that shows the page, or for one that is built from it.
+        is_route = path.startswith("/") and not target.endswith(PAGE_SUFFIXES)
+        if target.endswith(".html") or (is_route and not (has_suffix and self.files.exists(target.partition("/")[0]))):
+            return UNKNOWN
+        return self.missing(target)
+
+    def front_page(self, folder: str) -> str | None:
+        """The README that is shown under a folder's files."""
+        for place in (folder,) if folder else (".github", "", "docs"):
+            names = (path for path in self.files.children.get(place, ()) if path in self.files.entries)
+            readmes = [path for path in names if name_of(path).lower().rsplit(".", 1)[0] == "readme"]
+            if readmes:
+                return min(readmes, key=lambda path: not path.endswith(".md"))
+        return None
+
+    def slug(self, text: str) -> str:
+        return github_slug(text)
+
+    def other_slugs(self, path: str, text: str) -> Iterator[str]:
+        yield from super().other_slugs(path, text)
+        yield self.slug(text).replace("\ufe0f", "")
+
+    def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
+        # The page's script adds this prefix to the fragment, and tries it in lower case too.
+        fragment = fragment.removeprefix("user-content-")
+        if super().has_anchor(path, page, fragment) or super().has_anchor(path, page, fragment.lower()):
+            return True
+        if fragment.endswith("-ov-file") or fragment.lower() in map(str.lower, page.ids):
+            return True
+        # Jupyter, Colab and docutils each have their own anchors, and such files are read there as well.
+        others = () if path.endswith(".md") else (*page.labels, *page.names, *(text for text, _, _ in page.headings))
+        return letters_of(fragment) in map(letters_of, others)
