@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from docsreview.engine.findings import Evidence
 from docsreview.engine.links.addresses import split_address
-from docsreview.engine.links.files import folder_of, relative
+from docsreview.engine.links.files import folder_of, is_inside, name_of, relative
 from docsreview.engine.links.page import Heading, without_id
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, reaches, written_path
 from docsreview.engine.links.resolver import Broken, Resolver
@@ -16,6 +16,7 @@ from docsreview.engine.sites.site import letters_of
 
 _FILLERS = frozenset("a an and are as at by do does for from how in is it of on or the to what with your".split())  # noqa: SIM905
 _NEAR = 0.6
+_SLIP = 0.995
 # Comparing each broken link with every heading would take quadratic time in a huge page.
 _MOST_COMPARED = 300
 
@@ -45,18 +46,22 @@ def _likeness(wanted: str, anchor: str) -> float:
     shared = len(ours & theirs)
     # A heading is reworded more often by adding words than by dropping them.
     wording = 0.65 * shared / len(ours) + 0.25 * shared / len(theirs) if shared else 0
-    score = max(spelling if spelling >= 0.8 else 0, wording + 0.05 * spelling)
+    score = max(spelling if spelling >= 0.88 else 0, wording + 0.05 * spelling)
     # Another number is often another version or another step.
     return score * 0.8 if all(numbers) and numbers[0] != numbers[1] else score
 
 
-def _is_slip(wanted: str, anchor: str) -> bool:
+def is_slip(wanted: str, anchor: str) -> bool:
     """Whether one is the other with a letter or two mistyped."""
     from rapidfuzz.distance import OSA
 
     ours, theirs = letters_of(wanted), letters_of(anchor)
-    same_words = len(_words(wanted)) == len(_words(anchor)) and re.findall(r"\d", ours) == re.findall(r"\d", theirs)
-    return same_words and OSA.distance(ours, theirs) <= (len(ours) >= 8) + (len(ours) >= 18)
+    if OSA.distance(ours, theirs) > (len(ours) >= 7) + (len(ours) >= 18):
+        return False
+    changed = set(_words(wanted)) ^ set(_words(anchor))
+    # `part-a` and `part-b`, or `encode` and `decode`, are different things and no slips.
+    is_same_thing = min(map(len, changed), default=9) > 3 and len({word[0] for word in changed}) <= 1
+    return is_same_thing and re.findall(r"\d", ours) == re.findall(r"\d", theirs)
 
 
 class _Outline:
@@ -85,17 +90,19 @@ class _Outline:
             return [Match(1, anchor, self.anchors[anchor], len(same) == 1) for anchor in same[: MOST_CANDIDATES + 1]]
         titled = self.by_letters.get(letters_of(re.sub(r"<[^<>]*>", "", title)), [])[:MOST_CANDIDATES]
         scores = {anchor: _likeness(fragment, anchor) for anchor in (*self.compared_with(fragment), *titled)}
-        slips = [anchor for anchor, score in scores.items() if score >= 0.8 and _is_slip(fragment, anchor)]
+        slips = [anchor for anchor in scores if is_slip(fragment, anchor)]
+        # A link is often titled as its page is, whichever section it leads to.
+        titled = [anchor for anchor in titled if anchor != next(iter(self.anchors)) or scores[anchor] >= _NEAR]
         # The link's own words name the heading, and its fragment agrees.
         named = titled if len(titled) == 1 and scores[titled[0]] >= _NEAR else []
-        sure = slips or named
+        sure = slips or [anchor for anchor in named if re.findall(r"\d", anchor) == re.findall(r"\d", fragment)]
         for anchor in titled:
             scores[anchor] = 0.8 + 0.19 * scores[anchor]
         for anchor in slips:
-            scores[anchor] = 0.995
+            scores[anchor] = _SLIP
         if len(_stems(title)) > 1:
             for anchor, score in scores.items():
-                scores[anchor] = score + 0.1 * _likeness(title, anchor) if _NEAR - 0.1 <= score < 0.8 else score
+                scores[anchor] = score + 0.1 * _likeness(title, anchor) if _NEAR - 0.05 <= score < 0.8 else score
         best = sorted((anchor for anchor in scores if scores[anchor] >= _NEAR), key=lambda anchor: -scores[anchor])
         return [Match(scores[each], each, self.anchors[each], sure == [each]) for each in best[: MOST_CANDIDATES + 1]]
 
@@ -128,12 +135,14 @@ class AnchorRepairs:
             for match in matches
             if reaches(self._resolver, broken, f"{before_fragment}#{escaped(match.anchor)}", target)
         ]
-        if here and here[0].is_sure:
+        if here and matches[0].score >= _SLIP:
             return here
         moved = list(self._moved(broken, fragment, target, has_rival=bool(matches) and matches[0].score >= 0.8))
         # One word, such as `#usage`, heads a section in many pages that have nothing to do with this one.
-        is_telling = len(_stems(fragment)) > 1 and not (matches and matches[0].score >= 0.85)
-        return moved + here if is_telling else here + moved
+        words = len(_stems(fragment))
+        if moved and (words > 2 or (words == 2 and not (matches and matches[0].score >= 0.85))):
+            return moved + here
+        return here + moved
 
     @staticmethod
     def _repair(match: Match, text: str, target: str, moved_to: str) -> Repair:
@@ -147,9 +156,12 @@ class AnchorRepairs:
 
     def _moved(self, broken: Broken, fragment: str, target: str, *, has_rival: bool) -> Iterator[Repair]:
         pages = [path for path in self._pages_by_heading.get(letters_of(fragment), ()) if path != target]
-        if len(pages) > (MOST_CANDIDATES if len(_stems(fragment)) > 1 else 1):
+        folder, is_one_word = folder_of(target), len(_stems(fragment)) < 2
+        if len(pages) > (1 if is_one_word else MOST_CANDIDATES):
             return
-        folder = folder_of(target)
+        # A page of the same name elsewhere is another package's, version's or language's.
+        pages = [path for path in pages if name_of(path) != name_of(target) or is_inside(path, folder or "docs")]
+        pages = [path for path in pages if not is_one_word or is_inside(path, folder)]
         for path in sorted(pages, key=lambda path: relative(path, folder).count("/")):
             destination = "" if path == broken.source and written_path(broken.link.text)[:4] != "http" else None
             destination = path_to(self._resolver, broken, path) if destination is None else destination
@@ -157,5 +169,7 @@ class AnchorRepairs:
                 text = f"{destination}#{escaped(match.anchor)}"
                 is_sibling = folder_of(path) == folder
                 is_sure = len(pages) == 1 and len(_stems(fragment)) > 2 and is_sibling and not has_rival
-                if destination is not None and reaches(self._resolver, broken, text, path):
+                # A section that links to its namesake in another page does not mean itself.
+                is_circular = path == broken.source and match.heading and 0 <= broken.link.line - match.heading[1] < 12
+                if destination is not None and not is_circular and reaches(self._resolver, broken, text, path):
                     yield self._repair(match._replace(is_sure=is_sure and match.is_sure), text, path, path)

@@ -35,10 +35,12 @@ _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"\n]*+)"|'([^'\n
 _LINKING_TAGS = frozenset({"a", "img", "source", "video", "audio"})
 _HTML_HEADING = re.compile(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
 _INNER_HEADING = re.compile(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
+_LAX_HEADING = re.compile(r"\n#{1,6}+([^ \n][^\n]*+)")
 _INNER_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
 _INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
 _UNSHOWN = re.compile(
-    r"<!--.*?(?:-->|\Z)|\{/\*(?!\s*#).*?(?:\*/\}|\Z)|\$\$[^$]{1,2000}+\$\$|<(script|style|code)\b[^<>]{0,200}+>.{0,20000}?</\1>"
+    r"<!--.*?(?:-->|\Z)|\{/\*(?!\s*#).*?(?:\*/\}|\Z)|\$\$[^$]{1,2000}+\$\$"
+    r"|<(script|style|code)\b[^<>]{0,200}+>.{0,20000}?</\1>"
     r"|\{%-? *(?:highlight|comment)\b.*?(?:\{%-? *end|\Z)",
     re.DOTALL,
 )
@@ -49,17 +51,23 @@ _MYST_DIRECTIVE = re.compile(r"(?:```|:::)\{(?P<name>[\w-]++)\}[ \t]*+(?P<argume
 _FENCE_END = re.compile(r"\n[ \t]*+(?:```|:::)|\Z")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,80}+)\]:")
 _PASTED_PAGE = re.compile(
-    r"""(?:--8<--[ ]++["']|\{\{\#include[ ]++|<!--[ ]?@include:[ ]*+|\{%-?[ ]*+include[\w-]*+\s++["']?|\{!\s*+|\bfrom[ ]["'])
+    r"""(?: --8<--[ ]++["'] | \{\{\#include[ ]++ | <!--[ ]?@include:[ ]*+ | \{%-?[ ]*+include[\w-]*+\s++["']?
+          | \{!\s*+ | \bfrom[ ]["'] )
     ([^\s"'{}:#]+?\.mdx?)\b""",
     re.VERBOSE,
 )
+# Components and template tags that only frame their content.
+_FRAMES = (
+    r"(?i:/|end|tab|badge|tip|image|img|figure|alert|note|hint|warning|caution|callout|details|raw|highlight|if|else)"
+)
 _BUILT_CONTENT = re.compile(
-    r"""\n(?: [ \t]*+(?: -+8<-+ | :::[ ]+[A-Za-z_]\w*+(?:\.\w|\n[ ]+\w+:) | \{\{ | \{[%!] | \[\[autodoc | <!--[ ]?@include | @\[?include
-                       | <[A-Z]\w*+(?<!Tabs)(?<!TabItem)(?<!Badge)(?<!Tip)(?<!Image)[\s/>]
-                       | (?:```+|:::+)\{(?:eval-rst|include|auto|py:|doxygen|glossary) )
-            | [A-Z]++(?:_[A-Z]++){2,}+[ ]*+(?:\n|\Z) )""",
+    rf"""\n(?:
+        [ \t]*+(?: -+8<-+ | :::[ ]+[A-Za-z_]\w*+(?:\.\w|\n[ ]+\w+:) | \[\[autodoc | <!--[ ]?@include | @\[?include
+                 | (?:\{{\{{[%<]?+|\{{[%!]-?+)[ ]*+(?!{_FRAMES}) | <(?!{_FRAMES})[A-Z][a-z]\w*+[\s/>] )
+      | [A-Z]++(?:_[A-Z]++){{2,}}+[ ]*+(?:\n|\Z) )""",
     re.VERBOSE,
 )
+_BUILT_BY_MYST = re.compile(r"\{(?:eval-rst|include|auto\w+|py:\w+|doxygen\w+|glossary)\}")
 _FRONT_MATTER_KEY = re.compile(r"^([\w-]++)[ \t]*+[:=]([^\n]*+(?:\n[ \t-][^\n]*+)*+)", re.MULTILINE)
 
 
@@ -173,8 +181,10 @@ class MarkdownLinks:
                 yield "image" if before == "!" else "link", span, body[opening + 1 : match.start()]
         if self._definitions:
             mentions = Counter(normal_name(body[slice(*match.span(1))]) for match in _BRACKETED.finditer(text))
-            # Readers never meet a definition that nothing uses.
-            yield from (("link", span, label) for label, span in self._definitions if mentions[label] > 1)
+            for label, span in self._definitions:
+                # `[note]: word` that nothing uses is a way to write a comment.
+                if mentions[label] > 1 or re.search(r"\w[/.#]\w", text[slice(*span)]):
+                    yield "link", span, label
         for tag, attribute, span in self._attributes:
             if attribute in ("href", "src") and tag.lower() in _LINKING_TAGS:
                 yield "html", span, ""
@@ -225,7 +235,9 @@ class MarkdownLinks:
         if "{eval-rst}" in body:
             labels += map(normal_name, re.findall(r"\.\. _([^:\n]{1,200}+):", body))
         keys = _FRONT_MATTER_KEY.findall(body, 0, self._page.front_matter_end)
-        is_open = bool(_BUILT_CONTENT.search("\n" + body))
+        is_open = bool(
+            _BUILT_CONTENT.search("\n" + self._outside_blocks) or (has_labels and _BUILT_BY_MYST.search(body))
+        )
         if is_open:
             links += (self._link("include", match.span(1), "pasted") for match in _PASTED_PAGE.finditer(body))
         return Page(
@@ -236,4 +248,5 @@ class MarkdownLinks:
             [label for label, _ in self._definitions],
             is_open,
             {key: value.strip().strip("\"'") for key, value in keys},
+            [_INNER_MARKUP.sub("", line).strip() for line in _LAX_HEADING.findall("\n" + text)],
         )

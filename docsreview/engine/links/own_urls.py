@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from docsreview.engine.tree import Tree
 
-# A forge forwards the old name of a renamed default branch. Beside any other, `master` is more likely a branch of its own.
+# A forge forwards the old name of a renamed default branch. Beside others, `master` may be a branch of its own.
 _SUCCESSORS_OF_MASTER = ("main", "trunk")
 
 

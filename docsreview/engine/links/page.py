@@ -54,6 +54,8 @@ class Page(NamedTuple):
     is_open: bool = False
     """A build adds content to it, so it may have anchors and names that its source does not show."""
     front_matter: Mapping[str, str] = {}
+    lax_headings: Sequence[str] = ()
+    """Lines such as `##Title` that CommonMark reads as text, and older parsers as headings."""
 
 
 def link_at(document: Document, passage: Passage, form: Form, span: tuple[int, int], title: str = "") -> Link:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from docsreview.engine.findings import Evidence
 from docsreview.engine.links.addresses import split_address
-from docsreview.engine.links.anchor_repairs import AnchorRepairs
+from docsreview.engine.links.anchor_repairs import AnchorRepairs, is_slip
 from docsreview.engine.links.files import PAGE_SUFFIXES, ancestors, folder_of, joined, name_of, without_suffix
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, written_path
 from docsreview.engine.links.resolver import Broken, Resolver
@@ -14,14 +16,14 @@ from docsreview.engine.tree import Move
 
 _HOST = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov|ai|co|info|app))(?:[/#?]|$)")
 _MAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_WRAPPED_URL = re.compile(r"""[\[("'`]*+(https?://[^\s\[\]()"'`]++)[\])"'`]*+""")
+_WRAPPED_URL = re.compile(r"""[\[("'`]++(https?://(?:[^\s\[\]()"'`]|\([^\s()]*+\))++)[\])"'`]*+""")
 _MISTYPED_SCHEME = re.compile(r"(https?)(?://|;//)(?=\w)")
 # Every folder may have one, so the name alone says nothing.
 _COMMON_NAME = re.compile(
     r"(?:readme|_?index|main|mod|lib|__init__|license|makefile|overview|docs?|src|tests?|examples?)\b"
 )
 _KINDS_OF_SUFFIX = (PAGE_SUFFIXES, (".yml", ".yaml"), (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"))
-_SURE_SIMILARITY = 70
+_SURE_SIMILARITY = 85
 
 
 class Guess(NamedTuple):
@@ -90,7 +92,8 @@ class PathRepairs:
         yield from (Guess(path, len(cased) == 1, "its letter case differs") for path in cased)
 
         own = self._resolver.own_urls.split(broken.link.text)
-        tail = re.sub(r"^(?:\.*/)+", "", split_address(own[1] if own else broken.link.text).path.replace("\\", "/"))
+        written = own[1] if own else broken.link.text
+        tail = re.sub(r"^(?:\.*/)+", "", split_address(written.replace("\\", "/")).path)
         tail = tail.rstrip("/")
         bases = [""] if own else [*ancestors(broken.source), broken.verdict.site.root]
         deeper = list(dict.fromkeys(path for base in bases for path in self._variants(joined(base, tail))[:1] if tail))
@@ -106,7 +109,7 @@ class PathRepairs:
             is_alike = any(path.endswith(kind) and target.endswith(kind) for kind in _KINDS_OF_SUFFIX)
             yield Guess(path, len(others) == 1 and (is_alike or stem.isupper()), f"there is {name_of(path)}")
 
-    def _namesakes(self, broken: Broken, *, was_deleted: bool) -> Iterator[Guess]:
+    def _namesakes(self, broken: Broken) -> Iterator[Guess]:
         target = broken.verdict.target
         names = dict.fromkeys(map(name_of, (target, *self._old_paths(broken))))
         paths = [path for name in names for path in self._files.named(name) if path != broken.source and path]
@@ -114,7 +117,7 @@ class PathRepairs:
 
         def kinship(path: str) -> tuple[int, int]:
             theirs = without_suffix(path).lower().split("/")
-            ending = next((n for n, (a, b) in enumerate(zip(parts[::-1], theirs[::-1], strict=False)) if a != b), 99)
+            ending = len(list(takewhile(bool, map(eq, reversed(parts), reversed(theirs)))))
             return ending, len(set(parts) & set(theirs))
 
         ranked = sorted(paths, key=kinship, reverse=True)
@@ -126,7 +129,7 @@ class PathRepairs:
             return
         for path in ranked[:MOST_CANDIDATES]:
             is_own = self._files.repository.roles.get(path) != "names"
-            is_sure = len(paths) == 1 and not was_deleted and is_own and path in self._files.entries
+            is_sure = len(paths) == 1 and is_own and path in self._files.entries
             yield Guess(path, is_sure, f"there is {path}")
         # A page that grew into a folder.
         grown = self._files.first(f"{without_suffix(target)}/{name}" for name in ("index.md", "README.md", "index.rst"))
@@ -143,7 +146,9 @@ class PathRepairs:
         near = [path for _, _, path in process.extract(stem, names, scorer=fuzz.ratio, score_cutoff=80, limit=3)]
         longer = [path for path, name in names.items() if len(stem) > 4 and set(_parts(stem)) <= set(_parts(name))]
         for path in near or longer[: len(longer) == 1]:
-            yield Guess(path, len(near) == 1 and _parts(stem) == _parts(names[path]), f"there is {name_of(path)}")
+            yield Guess(
+                path, _parts(stem) == _parts(names[path]) or is_slip(stem, names[path]), f"there is {name_of(path)}"
+            )
 
     def _guesses(self, broken: Broken) -> Iterator[Guess]:
         slips, move = self._slips[broken], self.deletion(broken)
@@ -155,8 +160,11 @@ class PathRepairs:
                 evidence = Evidence("Renamed in", f"{move.commit[:10]} {move.subject}", move.new_path)
                 yield Guess(move.new_path, is_sure, f"it was renamed to {move.new_path}", (evidence,))
             yield from slips
-            yield from self._namesakes(broken, was_deleted=move is not None)
-            yield from self._near_names(broken)
+            namesakes, near = list(self._namesakes(broken)), list(self._near_names(broken))
+            is_clear = move is None and not slips and len(namesakes) + len(near) == 1
+            is_page = broken.verdict.target.endswith(PAGE_SUFFIXES)
+            for guess in namesakes + near if is_page else near + namesakes:
+                yield guess._replace(is_sure=guess.is_sure and is_clear)
         else:
             yield from sorted(slips, key=lambda guess: not guess.is_sure)
 

@@ -43,7 +43,8 @@ class GitHub(Site):
             return Target(target, "missing") if is_file else UNKNOWN
         # These are written for a web site that shows the page, or for one that is built from it.
         is_route = path.startswith("/") and not target.endswith(PAGE_SUFFIXES)
-        if target.endswith(".html") or (is_route and not (has_suffix and self.files.exists(target.partition("/")[0]))):
+        is_built = target.endswith(".html") and f"{target.removesuffix('.html')}.md" not in self.files.entries
+        if is_built or (is_route and not (has_suffix and self.files.exists(target.partition("/")[0]))):
             return UNKNOWN
         return self.missing(target)
 

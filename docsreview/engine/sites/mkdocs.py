@@ -11,10 +11,10 @@ from docsreview.engine.links.page import Form, Page
 from docsreview.engine.sites.site import UNKNOWN, Site, Target, page_files
 
 _CONFIGURATIONS = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml")
-_LISTED_PAGE = r"""(?m)(?:^\s*-|:)[ \t]+["']?([^\s"':]+\.md)["']?[ \t]*(?:#.*)?$"""
-_REDIRECTED_PAGE = r"""(?m)^\s*["']?([^\s"':]+\.md)["']?[ \t]*:"""
+_LISTED_PAGE = r"""(?m)(?:^[ \t]*-|(?<!\.md)(?<!\.md["']):)[ \t]+["']?([^\s"':]+\.md)["']?[ \t]*(?:#.*)?$"""
+_REDIRECT = r"""(?m)^[ \t]*["']?([^\s"':]+\.md)["']?[ \t]*:[ \t]*["']?([^\s"']*)"""
 # Plugins that add pages, or find a page by something other than its path.
-_ADDS_PAGES = r"gen-files|api-autonav|autoapi|mkapi|monorepo|multirepo|gallery|i18n|\bsimple\b|same-dir|doxy|INHERIT"
+_ADDS_PAGES = r"(?m)^INHERIT|- (?:gen-files|api-autonav|mkdocs-autoapi|mkapi|m\w+repo|gallery|i18n|simple|mkdoxy):?$"
 _FINDS_BY_NAME = r"autolinks|ezlinks|roamlinks|obsidian"
 
 
@@ -35,6 +35,8 @@ class MkDocs(Site):
         self._has_folder_urls = self._setting("use_directory_urls").lower() not in ("false", "no")
         self._prefix = re.sub(r"^\w+://[^/]*", "", self._setting("site_url")).strip("/")
         self._listed = set(re.findall(_LISTED_PAGE, self._text))
+        # Versions before 1.0, which called the navigation `pages`, rewrote every relative link.
+        self._counts_from_source = bool(re.search(r"(?m)^pages:", self._text))
         self.is_certain = not re.search(f"{_FINDS_BY_NAME}|INHERIT|same-dir", self._text)
         self.resolves_references = bool(re.search(r"mkdocstrings|autorefs|auto_append|INHERIT", self._text))
 
@@ -53,8 +55,8 @@ class MkDocs(Site):
         return {page.split("/")[0] for page in absent if "/" in page and joined(self._home, page) in self.files.entries}
 
     @cached_property
-    def _redirected(self) -> set[str]:
-        return set(re.findall(_REDIRECTED_PAGE, self._text))
+    def _redirects(self) -> dict[str, str]:
+        return dict(re.findall(_REDIRECT, self._text))
 
     def _in_site(self, path: str) -> str | None:
         """The path from the site's root."""
@@ -94,6 +96,8 @@ class MkDocs(Site):
         if form != "html" and self._in_tree(inner) in self.files.entries:
             return Target(self._in_tree(inner), "found") if is_inside(inner, "") else self._outside(inner)
         target = self._at_url(joined(self._url_folder(page), path))
+        if target.state != "found" and form != "html" and self._counts_from_source:
+            target = self._at_url(inner)
         if target.state == "found" or form == "html" or "." not in name_of(path).strip("."):
             return target
         return target if path.endswith(".html") else self._absent(inner)
@@ -108,13 +112,18 @@ class MkDocs(Site):
         sources = [*page_files(url, (*MARKDOWN, ".ipynb")), joined(url, "index.html")]
         if found := self.files.first(map(self._in_tree, sources if url.endswith(MARKDOWN) else [url, *sources])):
             return Target(found, "found")
-        is_built = not self._redirected.isdisjoint(sources) or self.files.is_out_of_sight(self._in_tree(f"{url}.md"))
+        if forwarded := next(filter(None, map(self._redirects.get, sources)), None):
+            # The redirect keeps the link's fragment.
+            return (
+                Target(self._in_tree(forwarded), "found") if self._in_tree(forwarded) in self.files.entries else UNKNOWN
+            )
+        is_built = self.files.is_out_of_sight(self._in_tree(f"{url}.md"))
         is_blog = url.partition("/")[0] in ("blog", "tags") and re.search(r"(?m)^\s*- (?:blog|tags)\b", self._text)
         return UNKNOWN if is_built or is_blog else self._absent(url)
 
     def _absent(self, inner: str) -> Target:
         path = self._in_tree(inner)
-        is_listed = not self._listed.isdisjoint((inner, *page_files(inner)))
+        is_listed = path not in self.files.entries and not self._listed.isdisjoint((inner, *page_files(inner)))
         is_generated = re.search(_ADDS_PAGES, self._text) and not self.files.exists(folder_of(path))
         is_namesake = re.search(_FINDS_BY_NAME, self._text) and self.files.named(name_of(path))
         theme = re.search(r"""(?:custom|theme)_dir:[ \t]*["']?([^\s"']+)""", self._text)
@@ -133,6 +142,8 @@ class MkDocs(Site):
 
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if super().has_anchor(path, page, fragment) or re.match(r"__|_\d+$|only-(?:light|dark)$", fragment):
+            return True
+        if fragment in map(self.slug, page.lax_headings):
             return True
         has_own_slugs = path.endswith(".ipynb") or re.search("slugify|separator: *.?_|INHERIT", self._text)
         return bool(has_own_slugs) and self.has_similar_anchor(page, fragment)

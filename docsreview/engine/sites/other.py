@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, name_of, without_suffix
 from docsreview.engine.links.page import Form, Page
 from docsreview.engine.sites.gitea import forgejo_slug
-from docsreview.engine.sites.github import github_slug
+from docsreview.engine.sites.github import GitHub, github_slug
 from docsreview.engine.sites.site import UNKNOWN, Site, Slug, Target, page_files
 
 
@@ -19,6 +19,8 @@ class Generator(NamedTuple):
     slugs: tuple[Slug, ...] = ()
     """Those of its versions, beside GitHub's. Without any, every rule is allowed."""
     also_serves: tuple[str, ...] = ()
+    links_by_file: bool = False
+    """Its links name source files, as on a forge."""
 
 
 def _kramdown_slug(text: str) -> str:
@@ -40,7 +42,8 @@ GENERATORS = (
     Generator("Hugo or Zola", ("config.toml", "config.yaml"), sign=r"(?im)^base_?url\b"),
     Generator("Docusaurus 1", ("siteConfig.js",), slugs=(_first_docusaurus_slug,), also_serves=("../docs",)),
     Generator("doc-builder", ("_toctree.yml",)),
-    Generator("GitBook", ("book.json", ".gitbook.yaml", ".gitbook.yml", ".gitbook")),
+    Generator("GitBook", (".gitbook.yaml", ".gitbook.yml", ".gitbook"), links_by_file=True),
+    Generator("HonKit", ("book.json",)),
     Generator("VuePress", (".vuepress",)),
     Generator("docsify", ("_sidebar.md",)),
     Generator("DocFX", ("docfx.json",)),
@@ -77,6 +80,8 @@ class OtherSite(Site):
         return path.endswith(PAGE_SUFFIXES) and any(is_inside(path, folder) for folder in self._folders)
 
     def locate(self, source: str, form: Form, path: str) -> Target:
+        if self._generator.links_by_file:
+            return GitHub(self.files, "").locate(source, form, path)
         bases = [self.root] if path.startswith("/") else [folder_of(source), without_suffix(source)]
         targets = [joined(base, path) for base in bases]
         for target in targets:
@@ -100,6 +105,6 @@ class OtherSite(Site):
         yield from (slug(text) for slug in self._generator.slugs)
 
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
-        if super().has_anchor(path, page, fragment):
+        if super().has_anchor(path, page, fragment) or fragment in map(self.slug, page.lax_headings):
             return True
         return not self._generator.slugs and self.has_similar_anchor(page, fragment)

@@ -114,7 +114,9 @@ class Site:
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if fragment in self.anchors(path, page) or fragment in self.fixed_anchors:
             return True
-        return fragment in self._other_anchors(path, page)
+        # A generator shows the title first, where a link to its anchor lands anyway.
+        is_title = self.builds_pages and fragment == self.slug(page.front_matter.get("title", ""))
+        return is_title or fragment in self._other_anchors(path, page)
 
     def _other_anchors(self, path: str, page: Page) -> set[str]:
         if path not in self._others:

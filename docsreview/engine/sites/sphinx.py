@@ -79,7 +79,11 @@ class Sphinx(Site):
         if written.lstrip("/") in (*BUILT_IN_PAGES, "self"):
             return UNKNOWN
         if target.endswith(PAGE_SUFFIXES):
-            return self._absent(target)
+            return Target(target, "missing")
+        # Before version 5, intersphinx looked a document up in other projects even without their prefix.
+        folders = (folder_of(target), joined(self.root, folder_of(written)))
+        if "intersphinx" in self.text and written[0] not in "./" and self.files.folders.isdisjoint(folders):
+            return UNKNOWN
         is_hidden = any(self.files.is_out_of_sight(target + suffix) for suffix in PAGE_SUFFIXES)
         return UNKNOWN if is_hidden else self._absent(target)
 
@@ -116,4 +120,5 @@ class Sphinx(Site):
         if path.endswith((".rst", ".txt")):
             return fragment in map(docutils_slug, (*page.labels, *page.names))
         # MyST looks a fragment up among all labels and Python names of the project.
-        return normal_name(fragment) in self.labels or "." in fragment or self.has_similar_anchor(page, fragment)
+        may_be_name = re.search("[A-Z._]", fragment) or ("-" not in fragment and "autodoc" in self.text)
+        return normal_name(fragment) in self.labels or bool(may_be_name) or self.has_similar_anchor(page, fragment)

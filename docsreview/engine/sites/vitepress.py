@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
-from docsreview.engine.links.files import Files, folder_of, is_inside, joined, name_of
+from docsreview.engine.links.files import Files, ancestors, folder_of, is_inside, joined, name_of
 from docsreview.engine.links.page import Form, Page
 from docsreview.engine.sites.redirects import Redirects
 from docsreview.engine.sites.site import UNKNOWN, Site, Target, page_files
@@ -43,6 +43,13 @@ class VitePress(Site):
     def _redirects(self) -> Redirects:
         return Redirects(self.files, "")
 
+    @cached_property
+    def _slugs_fragments(self) -> bool:
+        """From version 2, a link's fragment is made into a slug as a heading is."""
+        names = ("package.json", "pnpm-workspace.yaml")
+        texts = (self.files.text(joined(folder, name)) for folder in ancestors(f"{self.root}/.") for name in names)
+        return not any(re.search(r"""\bvitepress"?: *["']?[~^]?[01]\.""", text) for text in texts)
+
     def is_sole_reading(self, path: str) -> bool:
         return name_of(path) not in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md") and "/." not in f"/{path}"
 
@@ -68,5 +75,8 @@ class VitePress(Site):
         return vitepress_slug(text)
 
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
-        has_own_slugs = "slugify" in self._text
-        return super().has_anchor(path, page, fragment) or (has_own_slugs and self.has_similar_anchor(page, fragment))
+        if super().has_anchor(path, page, fragment):
+            return True
+        if self._slugs_fragments and super().has_anchor(path, page, self.slug(fragment)):
+            return True
+        return "slugify" in self._text and self.has_similar_anchor(page, fragment)
