@@ -6,11 +6,12 @@ import os
 import sys
 from pathlib import Path
 
-from docsreview.check.reports import FORMATTERS, for_terminal
+from docsreview.check.reports import FORMATTERS, for_terminal, text_of_findings
 from docsreview.engine.checker import check_tree
 from docsreview.engine.findings import CheckError, Report
 from docsreview.git.runner import GitError
 from docsreview.git.trees import WorkingTree
+from docsreview.net.probe_switch import is_offline
 
 CLEAN, FINDINGS, ERROR = 0, 1, 2
 
@@ -22,10 +23,13 @@ def cache_folder() -> Path:
 
 def _check(options: argparse.Namespace) -> tuple[WorkingTree, Report]:
     tree = WorkingTree(options.path)
-    report = check_tree(tree, cache_folder=None if options.no_cache else cache_folder())
+    # Probing gives no sure fix.
+    probes = not (options.offline or options.diff or options.fix or is_offline())
+    report = check_tree(tree, cache_folder=None if options.no_cache else cache_folder(), with_web_links=probes)
     return tree, report._replace(
         findings=[finding for finding in report.findings if tree.is_in_scope(finding.path)],
         skipped=[notice for notice in report.skipped if tree.is_in_scope(notice.path)],
+        web_links=[link for link in report.web_links if tree.is_in_scope(link.path)],
     )
 
 
@@ -36,6 +40,18 @@ def _write(output: bytes) -> None:
     except BrokenPipeError:
         # The reader has seen enough. Python would try to flush once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _probe_and_write(options: argparse.Namespace, tree: WorkingTree, report: Report) -> int:
+    from docsreview.check.probing import with_probes
+
+    gc.enable()
+    # A person can read the offline findings while the network is asked.
+    early = text_of_findings(report.findings) if options.format == "text" else ""
+    _write(early.encode())
+    report = with_probes(report, tree.web_url, None if options.no_cache else cache_folder())
+    _write(FORMATTERS[options.format](report).removeprefix(early).encode())
+    return FINDINGS if report.findings else CLEAN
 
 
 def run_check(options: argparse.Namespace) -> int:
@@ -56,5 +72,7 @@ def run_check(options: argparse.Namespace) -> int:
     except (CheckError, GitError) as error:
         print(f"docsreview: {for_terminal(str(error))}", file=sys.stderr)
         return ERROR
+    if report.web_links:
+        return _probe_and_write(options, tree, report)
     _write(FORMATTERS[options.format](report).encode())
     return FINDINGS if report.findings else CLEAN

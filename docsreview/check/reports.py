@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from docsreview.engine.findings import Finding, Report
 from docsreview.engine.text import printable
@@ -23,22 +23,32 @@ def _change(finding: Finding) -> str:
     return finding.text if finding.fix is None else f"{finding.text} → {finding.fix or '(remove)'}"
 
 
-def as_text(report: Report) -> str:
+def text_of_findings(findings: Iterable[Finding]) -> str:
     lines = [
         f"{each.path}:{each.line}:{each.column}: {_change(each)}: {each.message} [{each.rule}, {each.confidence}]"
-        for each in report.findings
+        for each in findings
+    ]
+    return "".join(f"{for_terminal(line)}\n" for line in lines)
+
+
+def as_text(report: Report) -> str:
+    lines = [
+        f"{each.path}:{each.line}:{each.column}: unverified: {each.url}: {each.reason}" for each in report.unverified
     ]
     lines += [f"{notice.path}: skipped: {notice.reason}" for notice in report.skipped]
     sure = sum(finding.confidence == "sure" for finding in report.findings)
     advice = f" --diff shows the {sure:,} sure, and --fix mends them." if sure else ""
     lines.append(f"{_counted(len(report.findings), 'finding')} in {_counted(report.files, 'file')} read.{advice}")
-    return "".join(f"{for_terminal(line)}\n" for line in lines)
+    return text_of_findings(report.findings) + "".join(f"{for_terminal(line)}\n" for line in lines)
 
 
 def as_json(report: Report) -> str:
     findings = [finding.as_json() for finding in report.findings]
     skipped = [notice._asdict() for notice in report.skipped]
-    return json.dumps({"findings": findings, "skipped": skipped, "files": report.files}) + "\n"
+    unverified = [link._asdict() for link in report.unverified]
+    return (
+        json.dumps({"findings": findings, "unverified": unverified, "skipped": skipped, "files": report.files}) + "\n"
+    )
 
 
 def as_sarif(report: Report) -> str:

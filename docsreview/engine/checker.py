@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from docsreview.engine.findings import BEHAVIOURAL_PLACES, Finding, Report
+from docsreview.engine.links.web_links import web_links
 from docsreview.engine.markers import markers_of
 from docsreview.engine.repository import Progress, Repository
 from docsreview.engine.rules import RULES
@@ -13,11 +14,17 @@ from docsreview.engine.tree import Tree
 
 
 def check_tree(
-    tree: Tree, *, cache_folder: Path | None, extra_settings: str = "", progress: Progress | None = None
+    tree: Tree,
+    *,
+    cache_folder: Path | None,
+    extra_settings: str = "",
+    progress: Progress | None = None,
+    with_web_links: bool = False,
 ) -> Report:
     """`extra_settings` is in the format of `.docsreview.toml`, and adds to the repository's own."""
     settings = load_settings(tree, extra_settings)
-    rules = [rule for rule in RULES.values() if not settings.disable & {rule.name, rule.kind}]
+    enabled = [rule for rule in RULES.values() if not settings.disable & {rule.name, rule.kind}]
+    rules = [rule for rule in enabled if rule.check]
     repository = Repository(tree, settings, cache_folder, progress)
     repository.collect(collector for rule in rules for collector in rule.collectors)
 
@@ -25,13 +32,15 @@ def check_tree(
     for done, rule in enumerate(rules):
         if progress:
             progress("Running rules", done, len(rules))
-        findings += filter(settings.allows, rule.check(repository))
+        findings += filter(settings.allows, rule.check(repository) if rule.check else ())
     markers = repository.each(markers_of, dict.fromkeys(finding.path for finding in findings))
     findings = [each for each in findings if each.path not in markers or not markers[each.path].silence(each)]
     findings = sorted(map(_with_due_caution, _without_overlaps(findings)), key=lambda f: (f.path, f.line, f.column))
 
+    links = web_links(repository, [rule.name for rule in enabled if not rule.check]) if with_web_links else []
+
     repository.cache.save()
-    return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles))
+    return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles), links)
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """What a check gives back."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["link", "typo", "identifier"]
@@ -50,6 +51,30 @@ class Notice(NamedTuple):
     """Names the cause and the next step."""
 
 
+class WebLink(NamedTuple):
+    """A link that only the network can judge."""
+
+    path: str
+    line: int
+    column: int
+    text: str
+    place: Place
+    url: str
+    """`text` without the escapes of its markup."""
+    rules: Sequence[str]
+    """Those that may report it: no setting or marker silences them here."""
+
+
+class Unverified(NamedTuple):
+    """A link that was probed, and is neither known to work nor known to be broken."""
+
+    path: str
+    line: int
+    column: int
+    url: str
+    reason: str
+
+
 class Report(NamedTuple):
     findings: list[Finding]
     skipped: list[Notice]
@@ -57,6 +82,10 @@ class Report(NamedTuple):
     """The rules that ran to their end."""
     files: int
     """How many files were read."""
+    web_links: Sequence[WebLink] = ()
+    """Only when they were asked for."""
+    unverified: Sequence[Unverified] = ()
+    """Only after probing."""
 
 
 class CheckError(Exception):

@@ -53,6 +53,11 @@ def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.search(text))
 
 
+def is_for_a_script(fragment: str) -> bool:
+    """Whether it is an instruction to the browser or to the page, and names no anchor."""
+    return fragment.startswith(("/", "!", "gh-dark-mode", "gh-light-mode")) or "=" in fragment or ":~:" in fragment
+
+
 def may_be_own(url: str) -> bool:
     """Whether it has the shape of a file's or a front page's address on a forge. Which repository's is asked later."""
     return any(part in url for part in _FORGE_PATHS) or bool(_FORGE_FRONT_PAGE.match(url))

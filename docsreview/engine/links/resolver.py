@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from docsreview.engine.links.addresses import has_scheme, is_placeholder, split_address
+from docsreview.engine.links.addresses import has_scheme, is_for_a_script, is_placeholder, split_address
 from docsreview.engine.links.extraction import line_count_of
 from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, joined, name_of
 from docsreview.engine.links.own_urls import OwnUrls
@@ -21,8 +21,6 @@ State = Literal["fine", "unknown", "no-anchor", "no-file"]
 _BEST_FIRST: tuple[State, ...] = ("fine", "unknown", "no-anchor", "no-file")
 
 _LINES = re.compile(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
-# Fragments that are instructions to the browser or to a page's script.
-_NOT_AN_ANCHOR = re.compile(r"^[/!]\w|^!$|:~:|=|^gh-(?:dark|light)-mode-only$")
 # Their text is shown somewhere else, so their relative links count from a place that is not known.
 _TEMPLATE = re.compile(
     r"(?:^|/)(?:[\w.-]*templates?|_includes|_layouts|_?partials|_?snippets|archetypes|skeleton|\.changeset|[^/]*\{\{[^/]*)/"
@@ -212,7 +210,7 @@ class Resolver:
     def _verdict(self, site: Site, target: Target, query: str, fragment: str, *, is_closed: bool = False) -> Verdict:
         if target.state != "found":
             return Verdict("no-file" if target.state == "missing" else "unknown", target.path, site)
-        if not fragment or _NOT_AN_ANCHOR.search(fragment):
+        if not fragment or is_for_a_script(fragment):
             return Verdict("fine", target.path, site)
         path = (self.forge.front_page(target.path) or "") if target.path in self.files.folders else target.path
         if lines := _LINES.fullmatch(fragment):

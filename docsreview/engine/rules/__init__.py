@@ -1,8 +1,16 @@
 """Every rule. Where two report the same text, the one that stands first here wins."""
 
-from docsreview.engine.rules import broken_anchor, broken_link, misspelling, undefined_reference, unknown_name
+from docsreview.engine.rules import (
+    broken_anchor,
+    broken_link,
+    dead_link,
+    misspelling,
+    moved_link,
+    undefined_reference,
+    unknown_name,
+)
 
-_LINK_RULES = (broken_link.RULE, broken_anchor.RULE, undefined_reference.RULE)
+_LINK_RULES = (broken_link.RULE, broken_anchor.RULE, undefined_reference.RULE, dead_link.RULE, moved_link.RULE)
 
 _IDENTIFIER_RULES = (unknown_name.RULE,)
 

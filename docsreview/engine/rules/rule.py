@@ -16,7 +16,8 @@ class Rule(NamedTuple):
     """The docstring of the rule's file: a line that sums it up, then its page in the manual."""
     collectors: tuple[Collector, ...]
     """Those whose facts `check` asks for, so that one pass over the files serves all rules."""
-    check: Callable[[Repository], Iterable[Finding]]
+    check: Callable[[Repository], Iterable[Finding]] | None
+    """None for a rule that needs the network, and so is run by the prober."""
 
     @property
     def summary(self) -> str:
