@@ -1,0 +1,51 @@
+"""What forges tell us, in one shape for all of them."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+
+class Person(NamedTuple):
+    id: str
+    login: str
+    name: str
+    commit_email: str
+
+
+class RemoteRepository(NamedTuple):
+    id: str
+    name: str
+    """With its owner, as owner/name."""
+    description: str
+    is_private: bool
+    is_archived: bool
+    can_push: bool
+
+
+class RepositoryPage(NamedTuple):
+    repositories: list[RemoteRepository]
+    has_more: bool
+
+
+class RemotePullRequest(NamedTuple):
+    number: int
+    url: str
+
+
+class Proposal(NamedTuple):
+    branch: str
+    base_branch: str
+    title: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Grant:
+    """The answer of an OAuth token endpoint."""
+
+    access_token: str = field(repr=False)
+    refresh_token: str = field(repr=False)
+    lifetime_seconds: int | None
+
+    @classmethod
+    def parse(cls, reply: dict[str, Any]) -> Self:
+        return cls(reply["access_token"], reply.get("refresh_token") or "", int(reply.get("expires_in") or 0) or None)

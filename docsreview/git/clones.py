@@ -1,0 +1,154 @@
+"""Our bare clone of a repository. Nothing is ever checked out."""
+
+import contextlib
+import dataclasses
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from docsreview.engine.text import decode, printable
+from docsreview.errors import UserError
+from docsreview.git.remotes import NoRepositoryError, Remote
+from docsreview.git.runner import GitError, run_git
+
+_HEADS = "refs/heads/"
+_EMPTY = "This repository has no commits yet. Push one, then scan again."
+
+
+class Head(NamedTuple):
+    branch: str
+    commit: str
+
+
+class _Branches(NamedTuple):
+    commits: dict[str, str]
+    default: str
+
+    def choose(self, branch: str) -> Head:
+        if not self.commits:
+            raise UserError(_EMPTY)
+        name = branch or self.default or next((each for each in ("main", "master") if each in self.commits), "")
+        if name in self.commits:
+            return Head(name, self.commits[name])
+        some = ", ".join(sorted(self.commits, key=lambda each: (each != self.default, each))[:5])
+        cause = f"There is no branch named {name}" if branch else "This repository has no default branch"
+        raise UserError(printable(f"{cause}. Choose another in the settings, such as: {some}."))
+
+
+def _parse_branches(listing: bytes) -> _Branches:
+    commits: dict[str, str] = {}
+    default = ""
+    for line in decode(listing).text.split("\n"):
+        value, _, name = line.partition("\t")
+        if name == "HEAD" and value.startswith("ref: "):
+            default = value.removeprefix(f"ref: {_HEADS}")
+        elif name.startswith(_HEADS):
+            commits[name.removeprefix(_HEADS)] = value
+    return _Branches(commits, default)
+
+
+def _ask(folder: Path, *arguments: str) -> str:
+    # Whoever named the folder vouches for it, even when another user owns it.
+    return os.fsdecode(run_git(folder, *arguments, config={"safe.directory": "*"})).removesuffix("\n")
+
+
+def local_root(folder: Path) -> Path:
+    """The top of the checkout, or the bare repository, that `folder` is in."""
+    if not folder.is_dir():
+        raise UserError(f"There is no folder {folder}. Give the path of a git repository, or its web address.")
+    try:
+        in_checkout = _ask(folder, "rev-parse", "--is-inside-work-tree") == "true"
+        return Path(_ask(folder, "rev-parse", "--show-toplevel" if in_checkout else "--absolute-git-dir"))
+    except GitError:
+        raise UserError(
+            f"{folder} is not a git repository. Run git init and commit there, or use docsreview check on it."
+        ) from None
+
+
+def local_origin(folder: Path) -> str:
+    return _ask(folder, "config", "--default=", "--get", "remote.origin.url")
+
+
+class Clone:
+    def __init__(self, git_dir: Path) -> None:
+        self.git_dir = git_dir
+
+    def fetch(self, remote: Remote, branch: str) -> Head:
+        """Bring one branch up to date, with its history. An empty name stands for the default branch."""
+        with self._prepared():
+            try:
+                branches = self._branches(remote)
+            except NoRepositoryError:
+                if remote.authorization or remote.url.endswith(".git"):
+                    raise
+                # Some hosts serve git only under this spelling.
+                remote = dataclasses.replace(remote, url=f"{remote.url}.git")
+                branches = self._branches(remote)
+            name = branches.choose(branch).branch
+            # One reference serves every branch: names such as a and a/b could not both be kept.
+            remote.run(self.git_dir, ["fetch", "--quiet", "--no-tags", "--no-auto-gc"], f"+{_HEADS}{name}:{_HEADS}tip")
+            return Head(name, _ask(self.git_dir, "rev-parse", f"{_HEADS}tip"))
+
+    def borrow(self, folder: Path, branch: str) -> Head:
+        """Read a local repository's objects in place, which is instant, and works for shallow and partial clones."""
+        local_root(folder)
+        listing = _ask(folder, "for-each-ref", "--format=%(objectname)%09%(refname)", _HEADS)
+        branches = _parse_branches(os.fsencode(listing))
+        current = _ask(folder, "branch", "--show-current")
+        if not branch and not current:
+            head = Head("HEAD", _ask(folder, "rev-parse", "HEAD"))
+        else:
+            head = branches._replace(default=current).choose(branch)
+        common = folder / _ask(folder, "rev-parse", "--git-common-dir")
+        with self._prepared(_ask(folder, "rev-parse", "--show-object-format")):
+            (self.git_dir / "objects/info/alternates").write_bytes(os.fsencode(common.resolve() / "objects") + b"\n")
+            (self.git_dir / "shallow").unlink(missing_ok=True)
+            if (common / "shallow").exists():
+                shutil.copyfile(common / "shallow", self.git_dir / "shallow")
+        return head
+
+    def has_commit(self, commit: str) -> bool:
+        try:
+            run_git(self.git_dir, "cat-file", "-e", f"{commit}^{{commit}}")
+        except GitError:
+            return False
+        return True
+
+    def renames(self, old_commit: str, new_commit: str) -> dict[str, str]:
+        """Each renamed file's new path, by its old one."""
+        if old_commit == new_commit:
+            return {}
+        # Comparing contents can fail in a partial clone; files that moved unchanged are found without it.
+        for similarity in ("-M50%", "-M100%"):
+            with contextlib.suppress(GitError):
+                options = ("-r", "-z", "--name-status", "--diff-filter=R", "-l5000", similarity)
+                output = run_git(self.git_dir, "diff-tree", *options, old_commit, new_commit)
+                fields = output.decode(errors="surrogateescape").split("\0")
+                return dict(zip(fields[1::3], fields[2::3], strict=True))
+        return {}
+
+    def commit_at(self, remote: Remote, branch: str) -> str | None:
+        with self._prepared():
+            return self._branches(remote).commits.get(branch)
+
+    def push_new_branch(self, remote: Remote, commit: str, branch: str) -> None:
+        remote.run(self.git_dir, ["push", "--quiet"], f"{commit}:{_HEADS}{branch}")
+
+    def _branches(self, remote: Remote) -> _Branches:
+        return _parse_branches(remote.run(self.git_dir, ["ls-remote", "--symref"], "HEAD", f"{_HEADS}*"))
+
+    @contextlib.contextmanager
+    def _prepared(self, object_format: str = "sha1") -> Iterator[None]:
+        """The clone exists, and nobody else is changing its references."""
+        self.git_dir.mkdir(parents=True, exist_ok=True)
+        with self.git_dir.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            # Under our lock, these can only be left over from a git that was killed.
+            for stale in (*self.git_dir.glob("*.lock"), *self.git_dir.glob("refs/heads/*.lock")):
+                stale.unlink()
+            if not (self.git_dir / "objects/info").is_dir():
+                run_git(self.git_dir, "init", "--quiet", "--bare", "--template=", f"--object-format={object_format}")
+            yield

@@ -1,0 +1,78 @@
+"""Making a tree, a commit and a patch from changed files, through a temporary index."""
+
+import tempfile
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from docsreview.engine.text import encode
+from docsreview.git.runner import run_git
+
+_REGULAR_MODES = (b"100644", b"100755")
+
+
+class File(NamedTuple):
+    mode: bytes
+    data: bytes
+
+
+class Author(NamedTuple):
+    name: str
+    email: str
+
+
+def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, File]:
+    """Those of `paths` that are regular files in the commit."""
+    if not paths:
+        return {}
+    wanted = {encode(path): path for path in paths}
+    entries: list[tuple[str, bytes, bytes]] = []
+    for row in run_git(git_dir, "ls-tree", "-r", "-z", commit).split(b"\0"):
+        description, _, name = row.partition(b"\t")
+        if name in wanted and description.startswith(_REGULAR_MODES):
+            mode, _, blob = description.split()
+            entries.append((wanted[name], mode, blob))
+
+    output = run_git(git_dir, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for _, _, blob in entries))
+    files, position = {}, 0
+    for path, mode, _ in entries:
+        start = output.index(b"\n", position) + 1
+        size, position = output[position:start].split()[-1], start
+        if size != b"missing":
+            files[path] = File(mode, output[start : start + int(size)])
+            position += int(size) + 1
+    return files
+
+
+def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, File]) -> str:
+    """The base commit's tree with these files replaced."""
+    with tempfile.TemporaryDirectory(dir=git_dir.resolve()) as folder:
+        for number, file in enumerate(files.values()):
+            Path(folder, str(number)).write_bytes(file.data)
+        names = "".join(f"{Path(folder).name}/{number}\n" for number in range(len(files)))
+        blobs = run_git(git_dir, "hash-object", "-w", "--no-filters", "--stdin-paths", stdin=names.encode()).split()
+        rows = b"".join(
+            b"%s %s\t%s\0" % (file.mode, blob, encode(path))
+            for (path, file), blob in zip(files.items(), blobs, strict=True)
+        )
+        index = {"GIT_INDEX_FILE": f"{folder}/index"}
+        # Nothing is checked out, so names that Windows or macOS would refuse do no harm.
+        config = {"core.protectNTFS": "false", "core.protectHFS": "false"}
+        run_git(git_dir, "read-tree", base_commit, environment=index, config=config)
+        run_git(git_dir, "update-index", "-z", "--index-info", stdin=rows, environment=index, config=config)
+        return run_git(git_dir, "write-tree", "--missing-ok", environment=index).decode().strip()
+
+
+def write_commit(git_dir: Path, base_commit: str, tree: str, message: str, author: Author) -> str:
+    identity = {
+        f"GIT_{role}_{part}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for part, value in (("NAME", author.name), ("EMAIL", author.email))
+    }
+    output = run_git(git_dir, "commit-tree", "-p", base_commit, tree, stdin=message.encode(), environment=identity)
+    return output.decode().strip()
+
+
+def make_patch(git_dir: Path, base_commit: str, tree: str) -> bytes:
+    """What `git apply` takes."""
+    return run_git(git_dir, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", base_commit, tree)

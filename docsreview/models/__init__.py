@@ -1,0 +1,32 @@
+"""What is stored, one module for each noun."""
+
+from docsreview.models.account import Account
+from docsreview.models.admin_link import AdminLink
+from docsreview.models.decision import Decision, Verdict
+from docsreview.models.finding import Finding, Presence, State
+from docsreview.models.forge import Forge
+from docsreview.models.job import Job, JobState
+from docsreview.models.membership import Membership, Role
+from docsreview.models.pull_request import PullRequest
+from docsreview.models.repository import Repository
+from docsreview.models.scan import Scan
+from docsreview.models.user import User
+
+__all__ = [
+    "Account",
+    "AdminLink",
+    "Decision",
+    "Finding",
+    "Forge",
+    "Job",
+    "JobState",
+    "Membership",
+    "Presence",
+    "PullRequest",
+    "Repository",
+    "Role",
+    "Scan",
+    "State",
+    "User",
+    "Verdict",
+]

@@ -1,0 +1,29 @@
+from django.db import models
+
+
+class Verdict(models.TextChoices):
+    OPEN = "open", "Reopened"
+    ACCEPTED = "accepted"
+    DISMISSED = "dismissed"
+
+
+class Decision(models.Model):
+    """What somebody decided about a finding. Rows are history: a change of mind adds one."""
+
+    finding = models.ForeignKey("Finding", models.CASCADE, related_name="decisions")
+    user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict.choices)
+    # The StoredEdits that the reviewer accepted, and what the rule suggested at the time.
+    edits = models.JSONField(default=list)
+    suggestion = models.TextField(null=True)
+    # Shared by the decisions of one action, which are undone together.
+    batch = models.UUIDField()
+    previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["user", "-id"], name="newest_decisions_of_a_person")]
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "finding"], name="one_decision_of_a_finding_in_a_batch")
+        ]

@@ -1,0 +1,131 @@
+import posixpath
+
+from django.db import models
+from django.db.models import Case, F, Value, When
+from django.urls import reverse
+
+from docsreview.models.decision import Verdict
+from docsreview.models.stored_edit import StoredEdit
+
+
+class Origin(models.TextChoices):
+    RULE = "rule"
+    PERSON = "person"
+
+
+class Presence(models.TextChoices):
+    PRESENT = "present"
+    FIXED = "fixed"
+    # No longer reported although nobody fixed it: the settings or the branch changed.
+    WITHDRAWN = "withdrawn"
+
+
+class State(models.TextChoices):
+    """The tabs of the review page. A withdrawn finding is under none of them."""
+
+    OPEN = "open", "To review"
+    ACCEPTED = "accepted", "Accepted"
+    PROPOSED = "proposed", "In pull request"
+    DISMISSED = "dismissed", "Dismissed"
+    FIXED = "fixed", "Fixed"
+
+
+class Finding(models.Model):
+    # Which fault it is.
+    repository = models.ForeignKey("Repository", models.CASCADE, related_name="findings", db_index=False)
+    origin = models.CharField(max_length=10, choices=Origin.choices, default=Origin.RULE)
+    fingerprint = models.CharField(max_length=40)
+    rule = models.CharField(max_length=100)
+    kind = models.CharField(max_length=20)
+    # A digest, equal for the findings that are one decision.
+    cause = models.CharField(max_length=16)
+
+    # What the newest scan that saw it said.
+    path = models.TextField()
+    quoted_path = models.TextField()
+    line = models.PositiveIntegerField()
+    column = models.PositiveIntegerField()
+    text = models.TextField()
+    fix = models.TextField(null=True)
+    confidence = models.CharField(max_length=10)
+    place = models.CharField(max_length=20)
+    message = models.TextField()
+    candidates = models.JSONField(default=list)
+    evidence = models.JSONField(default=list)
+    source_line = models.TextField()
+    lines_before = models.JSONField(default=list)
+    lines_after = models.JSONField(default=list)
+    # How many findings share its cause.
+    places = models.PositiveIntegerField(default=1)
+    # Sorts the surest and widest first, and is the key that lists are paged by.
+    rank = models.CharField(max_length=255)
+
+    # Whether the fault is still there. Only scans write these.
+    presence = models.CharField(max_length=10, choices=Presence.choices, default=Presence.PRESENT)
+    first_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
+    has_regressed = models.BooleanField(default=False)
+
+    # What people made of it. `verdict` repeats the current decision's, for `state` to be computed from.
+    decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
+    verdict = models.CharField(max_length=10, choices=Verdict.choices, default=Verdict.OPEN)
+    pull_request = models.ForeignKey("PullRequest", models.SET_NULL, null=True, related_name="findings")
+    # Rises with each decision and each new suggestion, so that a click on an outdated page is noticed.
+    revision = models.PositiveIntegerField(default=0)
+
+    state = models.GeneratedField(
+        expression=Case(
+            When(presence=Presence.PRESENT, pull_request__isnull=False, then=Value(State.PROPOSED.value)),
+            When(presence=Presence.PRESENT, then=F("verdict")),
+            default=F("presence"),
+        ),
+        output_field=models.CharField(max_length=10),
+        db_persist=True,
+    )
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["repository", "state", "rank", "id"], name="findings_in_review_order"),
+            models.Index(fields=["repository", "cause"], name="findings_of_a_cause"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('triage', args=[self.repository_id])}?finding={self.pk}"
+
+    def edits_for(self, replacement: str) -> list[StoredEdit]:
+        return [
+            StoredEdit(
+                path=self.quoted_path,
+                line=self.line,
+                column=self.column,
+                old=self.text,
+                new=replacement,
+                source_line=self.source_line,
+            )
+        ]
+
+    @property
+    def _accepted_edits(self) -> list[StoredEdit]:
+        return list(self.decision.edits) if self.decision else []
+
+    @property
+    def replacement(self) -> str | None:
+        """What the reviewer accepted, or else what the rule suggests."""
+        accepted = self._accepted_edits
+        return accepted[0]["new"] if accepted else self.fix
+
+    @property
+    def edits(self) -> list[StoredEdit]:
+        """The accepted edits. The one at the finding itself goes wherever later scans have followed it."""
+        accepted = self._accepted_edits
+        if accepted and self.origin == Origin.RULE:
+            return self.edits_for(accepted[0]["new"]) + accepted[1:]
+        return accepted
+
+    @property
+    def is_acceptance_outdated(self) -> bool:
+        """The repository has changed in a way that may make the accepted fix wrong."""
+        accepted = self._accepted_edits
+        if not accepted or self.decision is None or self.fix == accepted[0]["new"]:
+            return False
+        has_moved = posixpath.dirname(accepted[0]["path"]) != posixpath.dirname(self.quoted_path)
+        return self.fix != self.decision.suggestion or (has_moved and self.kind == "link")

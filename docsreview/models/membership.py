@@ -1,0 +1,24 @@
+from django.db import models
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    VIEWER = 1
+    REVIEWER = 2
+    ADMIN = 3
+
+
+class Membership(models.Model):
+    """An admin has let this person into this repository."""
+
+    user = models.ForeignKey("User", models.CASCADE, related_name="memberships")
+    repository = models.ForeignKey("Repository", models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    # A private repository also takes one of these two.
+    is_granted = models.BooleanField(default=False)
+    has_forge_access = models.BooleanField(default=False)
+    checked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "repository"], name="one_role_in_a_repository")]

@@ -1,0 +1,29 @@
+from django.db import models
+
+from docsreview.models.job import Job, JobState
+
+
+class Scan(Job):
+    task_name = "scan"
+
+    repository = models.ForeignKey("Repository", models.CASCADE, related_name="scans")
+    branch = models.CharField(max_length=255, default="")
+    commit = models.CharField(max_length=64, default="")
+    # Differs between two scans that were asked different questions: by other settings, or by another release.
+    settings_stamp = models.CharField(max_length=64, default="")
+    files = models.PositiveIntegerField(default=0)
+    found = models.PositiveIntegerField(default=0)
+    added = models.PositiveIntegerField(default=0)
+    fixed = models.PositiveIntegerField(default=0)
+    skipped_count = models.PositiveIntegerField(default=0)
+    # [{"path": ..., "reason": ...}]
+    skipped = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["repository", "state"],
+                condition=models.Q(state__in=[JobState.QUEUED, JobState.RUNNING]),
+                name="one_scan_runs_and_one_waits",
+            )
+        ]

@@ -1,0 +1,97 @@
+"""Running the engine in a process of its own: a Celery task can neither fork safely nor be timed out."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.conf import settings
+
+from docsreview.engine.findings import Notice
+from docsreview.errors import UserError
+from docsreview.git.clones import Head
+from docsreview.models import Repository
+from docsreview.services import check_settings, sources
+
+_COMMAND = (sys.executable, "-P", "-m", "docsreview.services.engine_child")
+
+
+class Outcome(NamedTuple):
+    findings: list[dict[str, Any]]
+    """The engine's findings as JSON, with `source_line`, `lines_before` and `lines_after`."""
+    skipped: list[Notice]
+    rules: list[str]
+    files: int
+
+
+def _environment(repository: Repository) -> dict[str, str]:
+    """The process that parses untrusted files is given none of our secrets."""
+    secret_endings = ("_SECRET", "_KEY", "DATABASE_URL", "BROKER_URL")
+    variables = {name: value for name, value in os.environ.items() if not name.endswith(secret_endings)}
+    # Probing a private repository's links would tell other hosts what it mentions.
+    return {**variables, "DOCSREVIEW_OFFLINE": "1"} if repository.is_private else variables
+
+
+def run_engine(repository: Repository, head: Head, progress: Callable[[str, int, int], None]) -> Outcome:
+    request = {
+        "git_dir": str(sources.clone_of(repository).git_dir),
+        "commit": head.commit,
+        "branch": None if head.branch == "HEAD" else head.branch,
+        "web_url": repository.web_url or None,
+        "cache_folder": str(repository.folder / "cache"),
+        "extra_settings": check_settings.as_toml(repository.check_settings),
+    }
+    pipe = subprocess.PIPE
+    process = subprocess.Popen(_COMMAND, env=_environment(repository), stdin=pipe, stdout=pipe, process_group=0)
+    timed_out = threading.Event()
+
+    def end() -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    def time_out() -> None:
+        timed_out.set()
+        end()
+
+    timer = threading.Timer(settings.SCAN_TIMEOUT_SECONDS, time_out)
+    timer.daemon = True
+    with contextlib.suppress(BrokenPipeError), process:
+        timer.start()
+        try:
+            if outcome := _converse(process, request, progress):
+                return outcome
+        finally:
+            timer.cancel()
+            end()
+    if timed_out.is_set():
+        minutes = settings.SCAN_TIMEOUT_SECONDS / 60
+        raise UserError(f"The check took more than {minutes:.0f} minutes. Leave out some paths in the settings.")
+    raise UserError("The check stopped before its end. Look at the server's log and its free memory, then scan again.")
+
+
+def _converse(
+    process: subprocess.Popen[bytes], request: object, progress: Callable[[str, int, int], None]
+) -> Outcome | None:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.write(json.dumps(request).encode() + b"\n")
+    process.stdin.flush()
+    findings = []
+    for line in process.stdout:
+        if not line.endswith(b"\n"):
+            break
+        event, value = json.loads(line)
+        if event == "finding":
+            findings.append(value)
+        elif event == "progress":
+            progress(*value)
+        elif event == "error":
+            raise UserError(value)
+        else:
+            return Outcome(findings, [Notice(*each) for each in value["skipped"]], value["rules"], value["files"])
+    return None

@@ -1,0 +1,158 @@
+"""Writing a scan's findings over the stored ones: every decision stays, and what has gone is marked."""
+
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from docsreview.engine.text import LINE_END, decode, printable
+from docsreview.git.commits import read_files
+from docsreview.models import Finding, Presence, Scan, Verdict
+from docsreview.models.finding import Origin
+from docsreview.models.stored_edit import quote_path, unquote_path
+from docsreview.services import identity, sources
+from docsreview.services.engine_process import Outcome
+from docsreview.services.jobs import Claim
+
+# Short, so that a reviewer never waits long for SQLite's one write lock.
+BATCH_SIZE = 250
+STAGE = "Saving findings"
+# What a scan may overwrite. The fields of decisions are not among them.
+_SCANNED_FIELDS = (
+    *("fingerprint", "kind", "cause", "path", "quoted_path", "line", "column", "fix", "confidence", "place", "message"),
+    *("candidates", "evidence", "source_line", "lines_before", "lines_after", "places", "rank", "presence"),
+)
+T = TypeVar("T")
+
+
+def record(claim: Claim[Scan], outcome: Outcome) -> None:
+    scan = claim.job
+    claim.report(STAGE)
+    stored = scan.repository.findings.filter(origin=Origin.RULE).iterator(2000)
+    matching = identity.match(stored, _as_rows(scan, outcome.findings), _renames(scan))
+    changed = [
+        (old, new)
+        for old, new in matching.pairs
+        if any(getattr(old, name) != getattr(new, name) for name in _SCANNED_FIELDS)
+    ]
+    fixed, withdrawn = _sort_missing(scan, outcome, matching.missing)
+
+    def mark_fixed(findings: Sequence[Finding]) -> None:
+        claim.save(fixed=scan.fixed + _rows(findings).update(presence=Presence.FIXED))
+
+    _in_batches(claim, changed, _update)
+    _in_batches(claim, matching.new, Finding.objects.bulk_create)
+    _in_batches(claim, fixed, mark_fixed)
+    _in_batches(claim, withdrawn, lambda findings: _rows(findings).update(presence=Presence.WITHDRAWN))
+    _in_batches(claim, [each for each in matching.missing if each.path != _shown_path(each)], _follow_renames)
+
+
+def _in_batches(claim: Claim[Scan], items: Sequence[T], write: Callable[[Sequence[T]], object]) -> None:
+    for start in range(0, len(items), BATCH_SIZE):
+        with transaction.atomic():
+            claim.job.repository.lock()
+            claim.save(steps_done=start, steps=len(items))
+            write(items[start : start + BATCH_SIZE])
+
+
+def _rows(findings: Iterable[Finding]) -> QuerySet[Finding]:
+    return Finding.objects.filter(pk__in=[finding.pk for finding in findings])
+
+
+def _shown_path(finding: Finding) -> str:
+    return printable(unquote_path(finding.quoted_path))
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        return value if value.isascii() and "\0" not in value else printable(value)
+    if isinstance(value, dict):
+        return {key: _storable(each) for key, each in value.items()}
+    return [_storable(each) for each in value] if isinstance(value, list) else value
+
+
+def _as_rows(scan: Scan, reported: list[dict[str, Any]]) -> list[Finding]:
+    places = Counter((each["rule"], each["cause"]) for each in reported)
+    rows = []
+    for each in reported:
+        fields = {name: _storable(each[name]) for name in ("rule", "text", *_SCANNED_FIELDS) if name in each}
+        row = Finding(repository_id=scan.repository_id, first_scan_id=scan.pk, **fields)
+        row.quoted_path = quote_path(each["path"])
+        row.cause = identity.digest(each["rule"], each["cause"])[:16]
+        row.places = places[each["rule"], each["cause"]]
+        # A replacement that cannot be stored faithfully would be written wrongly.
+        row.fix = row.fix if row.fix == each["fix"] else None
+        row.candidates = [candidate for candidate in row.candidates if candidate in each["candidates"]]
+        row.fingerprint = identity.fingerprint(row)
+        sureness = 2 if row.fix is None else int(row.confidence != "sure")
+        row.rank = f"{sureness}{max(0, 99_999 - row.places):05}{row.cause}{row.quoted_path[:200]} {row.line:08}"
+        rows.append(row)
+    return rows
+
+
+def _renames(scan: Scan) -> dict[str, str]:
+    previous = scan.repository.last_scan
+    renames = sources.clone_of(scan.repository).renames(previous.commit, scan.commit) if previous else {}
+    return {quote_path(old): quote_path(new) for old, new in renames.items()}
+
+
+def _update(pairs: Sequence[identity.Pair]) -> None:
+    for old, new in pairs:
+        new.pk = old.pk
+    # An upsert is many times quicker than bulk_update's CASE for every column.
+    Finding.objects.bulk_create(
+        [new for _, new in pairs], update_conflicts=True, unique_fields=["id"], update_fields=_SCANNED_FIELDS
+    )
+    _rows(old for old, new in pairs if old.fix != new.fix).update(revision=F("revision") + 1)
+    returned = _rows(old for old, _ in pairs if old.presence == Presence.FIXED)
+    returned.update(has_regressed=True, pull_request=None, revision=F("revision") + 1)
+    # Somebody undid the fix, perhaps on purpose, so it is not proposed again unasked.
+    returned.filter(verdict=Verdict.ACCEPTED).update(verdict=Verdict.OPEN, decision=None)
+
+
+def _follow_renames(findings: Sequence[Finding]) -> None:
+    for finding in findings:
+        finding.path = _shown_path(finding)
+    Finding.objects.bulk_update(findings, ["path", "quoted_path", "fingerprint"])
+
+
+def _sort_missing(scan: Scan, outcome: Outcome, missing: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+    """Those that were fixed, and those no longer asked for. Of the rest, this scan could say nothing."""
+    previous = scan.repository.last_scan
+    missing = [each for each in missing if each.presence == Presence.PRESENT]
+    if previous and previous.branch != scan.branch:
+        return [], missing
+    has_new_settings = previous is None or previous.settings_stamp != scan.settings_stamp
+    skipped = {notice.path for notice in outcome.skipped}
+    reported = {(each["path"], each["line"], each["text"]) for each in outcome.findings}
+    line_numbers = _line_numbers(scan, {unquote_path(each.quoted_path) for each in missing})
+    fixed, withdrawn = [], []
+    for finding in missing:
+        path = unquote_path(finding.quoted_path)
+        numbers = line_numbers.get(path, {}).get(finding.source_line, ())
+        still_stands = any((path, number, finding.text) not in reported for number in numbers)
+        if finding.rule not in outcome.rules:
+            withdrawn += [finding] if has_new_settings else []
+        elif path in skipped and (still_stands or path not in line_numbers):
+            continue
+        # A link or a name can be mended at its other end, but a typo only where it stands.
+        elif still_stands and (has_new_settings or finding.kind == "typo"):
+            withdrawn.append(finding)
+        else:
+            fixed.append(finding)
+    return fixed, withdrawn
+
+
+def _line_numbers(scan: Scan, paths: set[str]) -> dict[str, dict[str, list[int]]]:
+    """For each of these files that can be read, where each line's text stands."""
+    found: dict[str, dict[str, list[int]]] = {}
+    for path, file in read_files(sources.clone_of(scan.repository).git_dir, scan.commit, paths).items():
+        with contextlib.suppress(UnicodeError):
+            lines = LINE_END.split(printable(decode(file.data).text))
+            found[path] = defaultdict(list)
+            for number, line in enumerate(lines, 1):
+                found[path][line].append(number)
+    return found

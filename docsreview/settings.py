@@ -1,0 +1,161 @@
+"""Django's and Celery's settings. All that differs between sites comes from the environment: see docs/running.md."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from csp.constants import NONE, SELF
+
+from docsreview.data_folder import prepare_data_folder, stored_key
+from docsreview.errors import UserError
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _database(url: str) -> dict[str, Any]:
+    if not url:
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_FOLDER / "docsreview.sqlite3",
+            "CONN_MAX_AGE": 600,
+            # A transaction that begins as a reader fails at once, without waiting, when it meets another writer.
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+        }
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise UserError(
+            "DATABASE_URL is not a PostgreSQL address. Write postgres://USER:PASSWORD@HOST/NAME, or unset it."
+        )
+    try:
+        return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+    except ValueError:
+        raise UserError("DATABASE_URL cannot be read. Percent-encode any special characters in its password.") from None
+
+
+_PACKAGE = Path(__file__).resolve().parent
+# The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_FOLDER = prepare_data_folder()
+SECRET_KEY = _variable("DOCSREVIEW_SECRET_KEY") or stored_key(DATA_FOLDER / "secret.key")
+ENCRYPTION_KEY = _variable("DOCSREVIEW_ENCRYPTION_KEY") or stored_key(DATA_FOLDER / "encryption.key")
+DEBUG = False
+
+PUBLIC_URL = _variable("DOCSREVIEW_URL").rstrip("/").lower()
+INTERNAL_HOSTS = _variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ").split()
+SCAN_TIMEOUT_SECONDS = 1800
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise UserError("DOCSREVIEW_URL must be an address with no path, such as https://docsreview.example.com.")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    if _public.scheme == "https":
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+        SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+INSTALLED_APPS = [
+    "docsreview",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "social_django",
+    "template_partials",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "docsreview.views.middleware.SignInRequiredMiddleware",
+    "docsreview.views.middleware.UserErrorMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "docsreview.urls"
+WSGI_APPLICATION = "docsreview.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["template_partials.templatetags.partials", "docsreview.views.template_tags"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+# There are a handful of files and no build step, so nobody has to run collectstatic.
+WHITENOISE_USE_FINDERS = True
+
+DATABASES = {"default": _database(_variable("DATABASE_URL"))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+AUTH_USER_MODEL = "docsreview.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+# Cookies ignore ports, so Django's usual names would clash with other programs on this host.
+SESSION_COOKIE_NAME = "docsreview_session"
+CSRF_COOKIE_NAME = "docsreview_csrf"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+SOCIAL_AUTH_REQUESTS_TIMEOUT = 20
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {"default-src": [SELF], "base-uri": [NONE], "form-action": [SELF], "frame-ancestors": [NONE]}
+}
+
+CELERY_BROKER_URL = _variable("CELERY_BROKER_URL")
+if not CELERY_BROKER_URL:
+    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "docsreview.folder_queue:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_FOLDER / "queue"), "polling_interval": 0.1}
+    CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_IMPORTS = ["docsreview.tasks"]
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "upkeep"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
+    name: {"exchange": name, "routing_key": name} for name in ("scans", "publishing", "upkeep")
+}
+CELERY_TASK_ROUTES = {"scan": {"queue": "scans"}, "publish": {"queue": "publishing"}}
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_FOLDER / "schedule")
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "sweep", "schedule": 10, "options": {"expires": 10}},
+    "recheck-access": {"task": "recheck_access", "schedule": 300, "options": {"expires": 300}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # Its warnings quote the paths of refused requests, and a one-time link is a path.
+    "loggers": {"django": {"level": "ERROR"}},
+}

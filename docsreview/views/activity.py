@@ -1,0 +1,43 @@
+"""Scans: starting one, watching it, and the history of scans and pull requests."""
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
+
+from docsreview.models import Role
+from docsreview.services import scanning
+from docsreview.views.guards import get_repository
+
+HISTORY_LENGTH = 30
+
+
+@require_POST
+def scan(request: HttpRequest, repository_id: int) -> HttpResponse:
+    repository = get_repository(request, repository_id, Role.REVIEWER)
+    scanning.request_scan(repository)
+    return redirect(repository)
+
+
+@require_safe
+def scan_progress(request: HttpRequest, repository_id: int, scan_id: int) -> HttpResponse:
+    repository = get_repository(request, repository_id)
+    watched = get_object_or_404(repository.scans.defer("skipped"), pk=scan_id)
+    # A list never changes under a reviewer, but a page without one has nothing to lose.
+    if not watched.is_active and "reload" in request.GET:
+        return HttpResponseClientRefresh()
+    context = {"repository": repository, "scan": watched, "is_watching": True}
+    return render(request, "triage/scan.html#status", context, status=200 if watched.is_active else HTMX_STOP_POLLING)
+
+
+@require_safe
+def history(request: HttpRequest, repository_id: int) -> HttpResponse:
+    repository = get_repository(request, repository_id)
+    pull_requests = repository.pull_requests.select_related("author").annotate(fix_count=Count("findings"))
+    context = {
+        "repository": repository,
+        "scans": repository.scans.defer("skipped").order_by("-id")[:HISTORY_LENGTH],
+        "pull_requests": pull_requests.defer("body").order_by("-id")[:HISTORY_LENGTH],
+    }
+    return render(request, "activity.html", context)

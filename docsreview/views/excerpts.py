@@ -1,0 +1,94 @@
+"""A finding's lines, and a patch, cut up for a page to show."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docsreview.engine.text import decode, printable
+from docsreview.models import Finding
+
+_MARGIN = 240
+_ROW_LENGTH = 26
+MAX_PATCH_LINES = 5000
+_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+
+
+class Line(NamedTuple):
+    style: str
+    """"context", "removed", "added", "flagged" (wrong, with no fix known) or "gap"."""
+    number: int | None
+    before: str
+    marked: str = ""
+    after: str = ""
+
+
+class FileDiff(NamedTuple):
+    path: str
+    lines: list[Line]
+
+
+def excerpt(finding: Finding) -> list[Line]:
+    start = finding.column - 1
+    before, after = finding.source_line[:start], finding.source_line[start + len(finding.text) :]
+    before = before if len(before) <= _MARGIN else "…" + before[-_MARGIN:]
+    after = after if len(after) <= _MARGIN else after[:_MARGIN] + "…"
+    new = finding.replacement
+    first = finding.line - len(finding.lines_before)
+    return [
+        *(Line("context", number, text) for number, text in enumerate(finding.lines_before, first)),
+        Line("flagged" if new is None else "removed", finding.line, before, finding.text, after),
+        *([] if new is None else [Line("added", finding.line, before, new, after)]),
+        *(Line("context", number, text) for number, text in enumerate(finding.lines_after, finding.line + 1)),
+    ]
+
+
+def shortened(text: str, other: str | None) -> str:
+    """Drops most of a long start that both share, so that a narrow row shows where they differ."""
+    shared = _shared_length(text, other or "")
+    if max(len(text), len(other or "")) <= _ROW_LENGTH or shared < 12:
+        return text
+    return "…" + text[shared - 8 :]
+
+
+def file_diffs(patch: bytes) -> list[FileDiff]:
+    diffs: list[FileDiff] = []
+    old = new = 0
+    for row in printable(decode(patch).text).split("\n")[:MAX_PATCH_LINES]:
+        if row.startswith("diff --git "):
+            names = row.removeprefix("diff --git ")
+            diffs.append(FileDiff(_unquoted(names[: len(names) // 2]).removeprefix("a/"), []))
+            old = new = 0
+        elif hunk := _HUNK.match(row):
+            old, new = int(hunk[1]), int(hunk[2])
+            if diffs[-1].lines:
+                diffs[-1].lines.append(Line("gap", None, ""))
+        elif old and (style := {" ": "context", "-": "removed", "+": "added"}.get(row[:1])):
+            diffs[-1].lines.append(Line(style, old if style == "removed" else new, row[1:].rstrip("\r")))
+            old, new = old + (style != "added"), new + (style != "removed")
+    for diff in diffs:
+        _mark_changed_words(diff.lines)
+    return diffs
+
+
+def _unquoted(name: str) -> str:
+    """git writes an unusual file name as a C string."""
+    if not name.startswith('"'):
+        return name
+    return name[1:-1].encode().decode("unicode_escape").encode("latin-1").decode(errors="replace")
+
+
+def _mark_changed_words(lines: list[Line]) -> None:
+    removed, added = ([at for at, line in enumerate(lines) if line.style == style] for style in ("removed", "added"))
+    if len(removed) != len(added):
+        return
+    for pair in zip(removed, added, strict=True):
+        old, new = (re.findall(r"\w+|\W", lines[at].before) for at in pair)
+        start = _shared_length(old, new)
+        end = _shared_length(old[start:][::-1], new[start:][::-1])
+        for at, words in zip(pair, (old, new), strict=True):
+            pieces = words[:start], words[start : len(words) - end], words[len(words) - end :]
+            lines[at] = Line(lines[at].style, lines[at].number, *map("".join, pieces))
+
+
+def _shared_length(one: Sequence[str], other: Sequence[str]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

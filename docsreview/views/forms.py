@@ -1,0 +1,107 @@
+"""The site's forms. They tidy what people type; the services judge it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+
+from docsreview.engine.rules import RULES
+from docsreview.errors import UserError
+from docsreview.git.addresses import parse_branch, parse_site
+from docsreview.models import Repository, Role, User
+from docsreview.services import check_settings
+
+MAX_LIST_LENGTH = 100_000
+_VERBATIM = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none"}
+
+
+def _parsed(parse: Callable[[Any], Any], value: Any) -> Any:
+    try:
+        return parse(value)
+    except UserError as error:
+        raise forms.ValidationError(str(error)) from None
+
+
+class NewAdminForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": ""}
+
+
+class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That name and password do not match. If you are locked out, run manage.py adminlink NAME.",
+    }
+
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+
+
+class ForgeForm(forms.Form):
+    url = forms.CharField(label="Address of the forge", widget=forms.TextInput(_VERBATIM))
+    client_id = forms.CharField(label="Client ID", max_length=300, widget=forms.TextInput(_VERBATIM))
+    client_secret = forms.CharField(max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"}))
+
+    def clean_url(self) -> Any:
+        return _parsed(parse_site, self.cleaned_data["url"])
+
+
+class ListField(forms.CharField):
+    """A list of strings, typed one on each line."""
+
+    def __init__(self, label: str, help_text: str, example: str, *, of_words: bool = False) -> None:
+        widget = forms.Textarea({**_VERBATIM, "rows": 3, "placeholder": example})
+        super().__init__(label=label, help_text=help_text, required=False, max_length=MAX_LIST_LENGTH, widget=widget)
+        self.of_words = of_words
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        text = super().clean(value)
+        items = text.replace(",", " ").split() if self.of_words else map(str.strip, text.splitlines())
+        return list(dict.fromkeys(filter(None, items)))
+
+
+class RepositoryForm(forms.Form):
+    branch = forms.CharField(
+        required=False,
+        help_text="Scans read it, and pull requests go into it.",
+        widget=forms.TextInput({**_VERBATIM, "placeholder": "The default branch"}),
+    )
+    exclude = ListField("Paths to leave out", "One on each line, written as in .gitignore.", "docs/archive/")
+    words = ListField("Accepted words", "They are never reported as typos.", "referer", of_words=True)
+    ignore_urls = ListField(
+        "URLs to ignore", "The start of an address on each line; * stands for anything.", "https://*.example.com/"
+    )
+    disable = forms.MultipleChoiceField(required=False, choices=[(name, name) for name in RULES])
+
+    def __init__(self, repository: Repository, data: Any = None) -> None:
+        stored = {key.replace("-", "_"): values for key, values in repository.check_settings.items()}
+        super().__init__(data, initial={"branch": repository.branch, **stored})
+
+    def clean_branch(self) -> Any:
+        return _parsed(parse_branch, self.cleaned_data["branch"])
+
+    def clean(self) -> None:
+        # One key at a time, so that a complaint stands beside its field.
+        for key, values in self.check_settings().items():
+            try:
+                check_settings.validate({key: values})
+            except UserError as error:
+                self.add_error(key.replace("-", "_"), str(error))
+
+    def check_settings(self) -> dict[str, list[str]]:
+        return {
+            name.replace("_", "-"): value for name, value in self.cleaned_data.items() if name != "branch" and value
+        }
+
+
+class MemberForm(forms.Form):
+    user = forms.ModelChoiceField(User.objects.filter(is_active=True))
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda value: Role(int(value)))
+    is_granted = forms.BooleanField(required=False)

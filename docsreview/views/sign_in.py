@@ -1,0 +1,143 @@
+"""Getting in: by a one-time link, by password, or through a forge."""
+
+from typing import Any
+
+from csp.decorators import csp_update
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import SetPasswordForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_http_methods, require_POST, require_safe
+from social_core.exceptions import AuthCanceled, AuthInputError, AuthSessionError, SocialAuthBaseException
+from social_django.models import DjangoStorage
+from social_django.strategy import DjangoStrategy
+
+from docsreview.errors import UserError
+from docsreview.forges.handshake import Handshake
+from docsreview.forges.values import Grant
+from docsreview.models import Forge
+from docsreview.net.client import origin_of
+from docsreview.services import access, accounts, admin_links, forge_setup
+from docsreview.views.forms import NewAdminForm, SignInForm
+from docsreview.views.guards import person
+
+_PENDING = "pending_sign_in"
+
+
+def callback_url(request: HttpRequest, slug: str) -> str:
+    path = reverse("oauth-callback", args=[slug])
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def render_with_forges(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """For a page with buttons that lead to the forges: browsers hold a form's redirects to `form-action` too."""
+    forges = forge_setup.configured_forges()
+    own = {each.forge_id: each for each in person(request).accounts.all()} if request.user.is_authenticated else {}
+    listed = [{"forge": forge, "account": own.get(forge.pk)} for forge in forges]
+    origins = ["{}://{}:{}".format(*origin_of(forge.url)) for forge in forges]
+    response = render(request, template, {**context, "forges": listed})
+    csp_update({"form-action": origins})(lambda _: response)(request)
+    return response
+
+
+def _next_page(request: HttpRequest) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else reverse("home")
+
+
+@login_not_required
+@never_cache
+@require_http_methods(["GET", "POST"])
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    link = admin_links.find(token)
+    if link is None:
+        return render(request, "problem.html", {"problem": admin_links.SPENT}, status=404)
+    form = SetPasswordForm(link.user, request.POST or None) if link.user else NewAdminForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "welcome.html", {"form": form, "returning": link.user})
+    login(request, admin_links.redeem(link, form.save))
+    return redirect("home")
+
+
+@login_not_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def page(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request, request.POST or None)
+    if form.is_valid():
+        login(request, form.get_user())
+    if request.user.is_authenticated:
+        return redirect(_next_page(request))
+    context = {"form": form, "next": _next_page(request), "has_admin": admin_links.has_admin()}
+    return render_with_forges(request, "sign_in.html", context)
+
+
+@require_safe
+def account(request: HttpRequest) -> HttpResponse:
+    return render_with_forges(request, "account.html", {})
+
+
+def _handshake(request: HttpRequest, forge: Forge) -> Handshake:
+    client, secrets = accounts.forge_client(forge), forge_setup.credentials(forge)
+    return Handshake(
+        DjangoStrategy(DjangoStorage, request), callback_url(request, forge.slug), forge.slug, client, secrets
+    )
+
+
+@login_not_required
+@never_cache
+@require_POST
+def begin(request: HttpRequest, slug: str) -> HttpResponse:
+    forge = get_object_or_404(Forge, slug=slug)
+    request.session[_PENDING] = {"next": _next_page(request), "user": request.user.pk}
+    return redirect(_handshake(request, forge).auth_url())
+
+
+@login_not_required
+@never_cache
+@require_GET
+def callback(request: HttpRequest, slug: str) -> HttpResponse:
+    forge = get_object_or_404(Forge, slug=slug)
+    signed_in = person(request) if request.user.is_authenticated else None
+    pending = request.session.pop(_PENDING, None)
+    try:
+        # One that was begun before somebody signed in must not attach its account to them.
+        if pending is None or pending["user"] != request.user.pk:
+            raise _expired()
+        connected = accounts.connect(forge, _complete(request, forge), signed_in)
+    except UserError as error:
+        messages.error(request, str(error))
+        return redirect("account" if signed_in else "sign-in")
+    access.recheck_person(connected)
+    if signed_in:
+        messages.success(request, f"Connected as {connected}.")
+    else:
+        login(request, connected.user)
+    return redirect(pending["next"])
+
+
+def _expired() -> UserError:
+    return UserError("That sign-in has expired, or was begun at another address of this site. Try again.")
+
+
+def _complete(request: HttpRequest, forge: Forge) -> Grant:
+    try:
+        grant = _handshake(request, forge).auth_complete()
+    except AuthCanceled:
+        raise UserError(f"You declined at {forge}, so nothing has changed. Try again when you are ready.") from None
+    except (AuthSessionError, AuthInputError):
+        raise _expired() from None
+    except SocialAuthBaseException as error:
+        if error.code in ("connection_failed", "timeout", "tls_error") or (error.status_code or 0) >= 500:
+            raise UserError(f"{forge} cannot be reached. Check that it is up, then try again.") from None
+        raise UserError(
+            f"{forge} refused the sign-in. An admin should check its client ID, secret and callback address."
+        ) from None
+    assert isinstance(grant, Grant)
+    return grant

@@ -1,0 +1,34 @@
+"""Tags and filters that every template has."""
+
+from datetime import datetime, timedelta
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.timesince import timesince
+
+from docsreview.views.excerpts import shortened
+
+register = template.Library()
+register.filter("shortened", shortened)
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.filter
+def ago(moment: datetime) -> str:
+    is_recent = timezone.now() - moment < timedelta(minutes=1)
+    words = "just now" if is_recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}" title="{} UTC">{}</time>', moment.isoformat(), f"{moment:%F %R}", words)
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    """`3|counted:"fix,fixes"`; a plural that only adds an s can be left out."""
+    singular, _, plural = noun.partition(",")
+    return f"{intcomma(number)} {singular if number == 1 else plural or singular + 's'}"

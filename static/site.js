@@ -1,0 +1,55 @@
+// What every page needs: notices, replies that htmx would drop in silence, and copy buttons.
+const notices = document.getElementById("notice");
+const NOTICE_MILLISECONDS = { plain: 4000, error: 12000 };
+const BY_STATUS = {
+  403: "This page has expired, so nothing was saved. Reload it.",
+  404: "That is no longer here, or your access to it has ended. Reload the page.",
+};
+let timer;
+
+export function notify(text, isError = false) {
+  const notice = document.createElement("p");
+  notice.className = isError ? "notice error" : "notice";
+  notice.textContent = text;
+  notices.replaceChildren(notice);
+}
+
+new MutationObserver(() => {
+  clearTimeout(timer);
+  if (!notices.firstChild) return;
+  const wait = NOTICE_MILLISECONDS[notices.querySelector(".error") ? "error" : "plain"];
+  timer = setTimeout(() => notices.replaceChildren(), wait);
+}).observe(notices, { childList: true });
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // A conflict comes with the finding as it now stands.
+  if (detail.xhr.status === 409) Object.assign(detail, { shouldSwap: true, isError: false });
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  const fallback = `The server could not do that (HTTP ${xhr.status}). Reload the page, then try again.`;
+  notify(isOurs ? xhr.responseText : (BY_STATUS[xhr.status] ?? fallback), true);
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, () => {
+    notify("The server cannot be reached. Check your connection, then try again.", true);
+  });
+}
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-reload]")) {
+    const address = new URL(location);
+    address.searchParams.delete("finding");
+    location.replace(address);
+  }
+  const source = event.target.closest("[data-copy]");
+  // There is no clipboard over plain HTTP, where a link simply opens.
+  if (!source || !navigator.clipboard || event.metaKey || event.ctrlKey) return;
+  event.preventDefault();
+  navigator.clipboard.writeText(source.dataset.copy || source.href).then(
+    () => notify("Copied."),
+    () => notify("The browser would not copy it. Copy it by hand.", true),
+  );
+});

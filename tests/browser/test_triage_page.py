@@ -1,0 +1,117 @@
+"""The review page, with no forge."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import create_admin
+
+pytestmark = pytest.mark.browser
+
+PAGE = "# Widgets\n\nYou will recieve it.\n\nIt is in a seperate box.\n\nAn error occured here.\n\nIt is definately good.\n"
+
+
+@pytest.fixture
+def open_findings(server, new_page, checkout):
+    def open_(files, **options):
+        checkout.commit(files)
+        server.start("widgets")
+        page = new_page(**options)
+        create_admin(page, server)
+        page.get_by_role("link", name="widgets").click()
+        expect(page.locator("#rows .finding").first).to_be_visible()
+        page.wait_for_load_state()
+        return page
+
+    return open_
+
+
+def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, checkout):
+    page = open_findings({"README.md": PAGE})
+    rows = page.locator("#rows .finding")
+    words = rows.locator(".old").all_inner_texts()
+    fixes = rows.locator(".new").all_inner_texts()
+
+    # Typed in one go: each key must wait for the one before it.
+    page.keyboard.type("adauj")
+    expect(rows.nth(3)).to_have_attribute("aria-current", "true")
+    expect(rows.locator(".state")).to_have_text(["Accepted", "Dismissed"])
+    page.keyboard.press("e")
+    expect(page.get_by_label("Your fix")).to_be_focused()
+    page.keyboard.type(" <b>jade</b> \n")
+    expect(page.locator("#tray")).to_contain_text("2 fixes accepted")
+    expect(rows.nth(3).locator(".new")).to_have_text("<b>jade</b>")
+    assert rows.locator(".old").all_inner_texts() == words
+
+    page.reload()
+    expect(page.locator("#detail del")).to_have_text(words[2])
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download patch").click()
+    checkout.git("apply", download.value.path())
+    assert checkout.read("README.md").decode() == PAGE.replace(words[0], fixes[0]).replace(words[3], "<b>jade</b>")
+
+
+def test_a_long_list_is_searched_selected_and_paged(open_findings):
+    files = {f"docs/page{number}.md": f"You will recieve widget {number}.\n" for number in range(120)}
+    page = open_findings({**files, "README.md": "It is in a seperate box.\n"})
+    rows = page.locator("#rows .finding")
+    expect(rows).to_have_count(100)
+    page.locator("#rows .more").scroll_into_view_if_needed()
+    expect(rows).to_have_count(121)
+
+    page.keyboard.type("xjx")
+    expect(page.locator("#selected")).to_have_text("2 selected")
+    page.keyboard.press("d")
+    expect(page.get_by_role("link", name="Dismissed 2")).to_be_visible()
+    page.get_by_label("Select all that are listed").check()
+    page.keyboard.press("a")
+    expect(page.locator("#tray")).to_contain_text("119 fixes accepted")
+    page.get_by_role("status").get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("link", name="To review 119")).to_be_visible()
+
+    page.keyboard.type("/readme\n")
+    expect(rows).to_have_count(1)
+    expect(page).to_have_url(re.compile("q=readme"))
+    page.go_back()
+    expect(page.get_by_role("link", name="To review 119")).to_be_visible()
+
+
+def test_a_conflict_a_lost_connection_and_an_expired_login_are_shown(open_findings):
+    page = open_findings({"README.md": PAGE})
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.keyboard.press("d")
+    expect(other.get_by_role("link", name="Dismissed 1")).to_be_visible()
+    notice = page.locator("#notice")
+
+    page.keyboard.press("a")
+    expect(notice).to_contain_text("admin has dismissed the finding")
+    expect(page.locator("#detail .state")).to_have_text("Dismissed")
+
+    page.context.set_offline(True)
+    page.keyboard.press("j")
+    expect(notice).to_contain_text("cannot be reached")
+    page.context.set_offline(False)
+
+    page.context.clear_cookies(name="docsreview_session")
+    page.keyboard.press("a")
+    expect(notice).to_contain_text("no longer signed in")
+
+
+def test_a_phone_shows_the_list_or_the_detail(open_findings):
+    page = open_findings({"README.md": PAGE}, viewport={"width": 390, "height": 800})
+    expect(page.locator("#detail")).to_be_hidden()
+    page.locator("#rows .summary").nth(1).click()
+    expect(page.locator("#rows")).to_be_hidden()
+    expect(page.locator("#rows .finding").nth(1)).to_have_attribute("aria-current", "true")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator("#notice")).to_contain_text("Dismissed 1 finding")
+    page.go_back()
+    expect(page.locator("#rows .finding").nth(1)).to_contain_text("Dismissed")
+    expect(page.locator("#rows")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

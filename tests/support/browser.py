@@ -1,0 +1,63 @@
+"""Chromium, through Playwright."""
+
+import shutil
+
+import pytest
+
+from tests.support.tools import PATIENCE_SECONDS
+
+PASSWORD = "correct horse battery"
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+def create_admin(page, server):
+    page.goto(server.admin_link)
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    page.get_by_role("button", name="Create admin").click()
+    page.wait_for_url(f"{server.url}/")
+
+
+# Playwright keeps an event loop running, beside which Django refuses to query, so it must end with its module.
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium is not installed. On Debian: apt install chromium.")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+
+
+@pytest.fixture
+def new_page(chromium, server):
+    """Opens a browser with no cookies. A script error or a CSP violation on our pages fails the test."""
+    contexts, errors = [], []
+
+    def note(page, text):
+        # Chromium also logs every refusal that a test provokes on purpose.
+        is_refusal = text.startswith(("Failed to load resource", "Response Status Error", "htmx:"))
+        if page.url.startswith(server.url) and not is_refusal:
+            errors.append(text)
+
+    def open_page(**options):
+        contexts.append(chromium.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("pageerror", lambda error: note(page, str(error)))
+        page.on("console", lambda message: message.type == "error" and note(page, message.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

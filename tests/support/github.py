@@ -1,0 +1,272 @@
+"""A stand-in for GitHub Enterprise on loopback: OAuth, git over HTTP, and an API held to GitHub's schema."""
+
+import base64
+import hashlib
+import html
+import itertools
+import json
+import os
+import re
+import secrets
+import subprocess
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+
+from tests.support.github_schema import load_schema, reply_faults, request_faults
+
+PEOPLE = {"owner": 101, "guest": 102}
+
+
+class Reply(NamedTuple):
+    status: int
+    body: object = b""
+    headers: tuple = ()
+
+
+NOT_FOUND = Reply(404, {"message": "Not Found"})
+
+
+@dataclass
+class Hosted:
+    id: int
+    name: str
+    private: bool
+    access: dict = field(default_factory=lambda: {"owner": "write"})
+    pulls: list = field(default_factory=list)
+
+
+class GitHub:
+    kind = "github"
+
+    def __init__(self, folder):
+        self.folder, self.url = folder, ""
+        self.faults = []
+        self.mishaps = {}
+        """A reply to give once in place of the real one, by a pattern for "METHOD path"."""
+        self.token_lifetime = None
+        self._numbers = itertools.count(1)
+        self._repositories, self._tokens, self._refresh_tokens, self._codes = {}, {}, {}, {}
+        self._callback = None
+
+    # What tests do to it. Gitea's fixture has the same methods.
+
+    def token(self, login):
+        token = f"gho_{secrets.token_hex(18)}"
+        self._tokens[token] = login
+        return token
+
+    def grant(self, login):
+        grant = {"access_token": self.token(login), "token_type": "bearer", "scope": "read:user,repo"}
+        if self.token_lifetime:
+            grant |= {"expires_in": self.token_lifetime, "refresh_token": f"ghr_{secrets.token_hex(18)}"}
+            self._refresh_tokens[grant["refresh_token"]] = login
+        return grant
+
+    def revoke_tokens(self, login):
+        self._tokens = {token: owner for token, owner in self._tokens.items() if owner != login}
+        self._refresh_tokens = {token: owner for token, owner in self._refresh_tokens.items() if owner != login}
+
+    def register_application(self, callback):
+        self._callback = callback
+        return "client-id", "client-secret"
+
+    def authorize(self, page, login):
+        page.get_by_role("link", name=f"Authorize as {login}").click()
+
+    def list_repository(self, *, private=True):
+        number = next(self._numbers)
+        name = f"owner/widgets-{number}"
+        self._repositories[name] = Hosted(number, name, private)
+        return name
+
+    def create_repository(self, checkout=None, *, private=True):
+        name = self.list_repository(private=private)
+        self._git_dir(name).mkdir(parents=True)
+        self._git(name, "init", "--bare", "--initial-branch=main")
+        if checkout:
+            checkout.git("remote", "add", "origin", str(self._git_dir(name)))
+            checkout.git("push", "--quiet", "origin", "main")
+        return name
+
+    def rename(self, name, new_name):
+        self._repositories[new_name] = self._repositories[name]
+        self._repositories[name].name = new_name
+
+    def set_access(self, name, login, permission):
+        self._repositories[name].access[login] = permission
+
+    def pull_requests(self, name):
+        return self._repositories[name].pulls
+
+    def diff(self, name, number):
+        pull = self.pull_requests(name)[number - 1]
+        return self._git(name, "diff", f"{pull['base']}...{pull['head']}")
+
+    def merge(self, name, number):
+        pull = self.pull_requests(name)[number - 1]
+        self._git(name, "fetch", ".", f"{pull['head']}:{pull['base']}")
+
+    def _git_dir(self, name):
+        return self.folder / f"{self._repositories[name].id}.git"
+
+    def _git(self, name, *arguments):
+        return subprocess.run(["git", *arguments], cwd=self._git_dir(name), check=True, capture_output=True).stdout
+
+    # What it answers.
+
+    def answer(self, method, target, headers, body):
+        address = urlsplit(target)
+        path, query = address.path, dict(parse_qsl(address.query))
+        for pattern in list(self.mishaps):
+            if re.fullmatch(pattern, f"{method} {path}"):
+                return self.mishaps.pop(pattern)
+        if path == "/login/oauth/authorize":
+            return self._consent_page(query)
+        if path == "/login/oauth/access_token":
+            return Reply(200, self._exchange(dict(parse_qsl(body.decode()))))
+        if path.startswith("/api/v3/"):
+            return self._api(method, path.removeprefix("/api/v3"), query, headers, json.loads(body) if body else None)
+        if git := re.fullmatch(r"/([^/]+/[^/]+?)(?:\.git)?(/info/refs|/git-\w+-pack)", path):
+            return self._smart_http(method, git[1], git[2], address.query, headers, body)
+        return NOT_FOUND
+
+    def _consent_page(self, query):
+        assert (query["client_id"], query["redirect_uri"]) == ("client-id", self._callback)
+        assert (query["scope"], query["code_challenge_method"]) == ("read:user repo", "S256")
+        links = []
+        for login in PEOPLE:
+            code = secrets.token_hex(10)
+            self._codes[code] = login, query["code_challenge"]
+            address = f"{self._callback}?{urlencode({'code': code, 'state': query['state']})}"
+            links.append(f'<p><a href="{html.escape(address)}">Authorize as {login}</a>')
+        return Reply(200, "".join(links).encode(), (("Content-Type", "text/html"),))
+
+    def _exchange(self, form):
+        if (form["client_id"], form["client_secret"]) != ("client-id", "client-secret"):
+            return {"error": "incorrect_client_credentials"}
+        if form["grant_type"] == "refresh_token":
+            login = self._refresh_tokens.pop(form["refresh_token"], None)
+            return self.grant(login) if login else {"error": "bad_refresh_token"}
+        login, challenge = self._codes.pop(form["code"], (None, None))
+        proof = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest()).rstrip(b"=")
+        return self.grant(login) if proof.decode() == challenge else {"error": "bad_verification_code"}
+
+    def _api(self, method, path, query, headers, body):
+        self.faults += request_faults(method, path, query, body)
+        assert headers["X-GitHub-Api-Version"]
+        assert headers["User-Agent"]
+        login = self._tokens.get(headers.get("Authorization", "").removeprefix("Bearer "))
+        reply = self._route(method, path, query, login, body) if login else Reply(401, {"message": "Bad credentials"})
+        if reply.status < 300:
+            self.faults += reply_faults(method, path, reply.status, reply.body)
+        return reply
+
+    def _route(self, method, path, query, login, body):
+        if path == "/user":
+            return Reply(200, {"id": PEOPLE[login], "login": login, "name": None})
+        if path == "/user/repos":
+            own = [each for name, each in self._repositories.items() if each.access.get(login) and each.name == name]
+            size, page = min(100, int(query.get("per_page", 30))), int(query.get("page", 1))
+            link = ("Link", f'<{self.url}/api/v3{path}?{urlencode({**query, "page": page + 1})}>; rel="next"')
+            listed = [self._describe(each, login) for each in own[size * (page - 1) : size * page]]
+            return Reply(200, listed, (link,) if len(own) > size * page else ())
+        name, rest = re.fullmatch(r"/repos/([^/]+/[^/]+)(.*)", path).groups()
+        hosted = self._repositories.get(name)
+        if hosted is None or (hosted.private and not hosted.access.get(login)):
+            return NOT_FOUND
+        if hosted.name != name:
+            return Reply(301, {}, (("Location", f"{self.url}/api/v3/repos/{hosted.name}{rest}"),))
+        if not rest:
+            return Reply(200, self._describe(hosted, login))
+        assert rest == "/pulls"
+        if method == "POST":
+            return self._open(hosted, login, body)
+        owner, _, head = query.get("head", "").partition(":")
+        pulls = [each for each in hosted.pulls if not head or (owner, head) == ("owner", each["head"])]
+        return Reply(200, [self._describe_pull(hosted, each) for each in pulls])
+
+    def _describe(self, hosted, login):
+        permissions = {"pull": True, "push": hosted.access.get(login) == "write"}
+        fields = {"id": hosted.id, "full_name": hosted.name, "private": hosted.private, "permissions": permissions}
+        return {**fields, "description": None, "archived": False}
+
+    def _describe_pull(self, hosted, pull):
+        return {"number": pull["number"], "html_url": f"{self.url}/{hosted.name}/pull/{pull['number']}"}
+
+    def _open(self, hosted, login, body):
+        branches = self._git(hosted.name, "branch", "--format=%(refname:short)").decode().split()
+        error = None
+        if not {body["head"], body["base"]} <= set(branches):
+            error = {"resource": "PullRequest", "field": "head", "code": "invalid"}
+        elif any(each["head"] == body["head"] for each in hosted.pulls):
+            error = {"resource": "PullRequest", "code": "custom", "message": "A pull request already exists."}
+        if error:
+            return Reply(422, {"message": "Validation Failed", "errors": [error]})
+        hosted.pulls.append({**body, "number": len(hosted.pulls) + 1, "author": login})
+        return Reply(201, self._describe_pull(hosted, hosted.pulls[-1]))
+
+    def _smart_http(self, method, name, rest, query, headers, body):
+        token = base64.b64decode(headers.get("Authorization", "").removeprefix("Basic ")).decode().partition(":")[2]
+        login, hosted, is_push = self._tokens.get(token), self._repositories.get(name), "receive-pack" in rest + query
+        if not login and (token or is_push or hosted is None or hosted.private):
+            return Reply(401, b"", (("WWW-Authenticate", 'Basic realm="GitHub"'),))
+        if hosted is None or (hosted.private and not hosted.access.get(login)):
+            return NOT_FOUND
+        if is_push and hosted.access.get(login) != "write":
+            return Reply(403)
+        variables = {
+            "PATH": os.environ["PATH"],
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROJECT_ROOT": str(self.folder),
+            "GIT_PROTOCOL": headers.get("Git-Protocol", ""),
+            "PATH_INFO": f"/{hosted.id}.git{rest}",
+            "QUERY_STRING": query,
+            "REQUEST_METHOD": method,
+            "REMOTE_USER": login or "",
+            "CONTENT_TYPE": headers.get("Content-Type", ""),
+            "HTTP_CONTENT_ENCODING": headers.get("Content-Encoding", ""),
+        }
+        output = subprocess.run(["git", "http-backend"], env=variables, input=body, capture_output=True).stdout
+        head, _, content = output.partition(b"\r\n\r\n")
+        return Reply(200, content, tuple(line.split(": ", 1) for line in head.decode().splitlines()))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        site = self.server.site
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        try:
+            status, content, headers = site.answer(self.command, self.path, self.headers, body)
+        except Exception as error:
+            site.faults.append(f"{self.command} {self.path}: {error!r}")
+            raise
+        if not isinstance(content, bytes):
+            content, headers = json.dumps(content).encode(), (*headers, ("Content-Type", "application/json"))
+        self.send_response(status)
+        for name, value in (*headers, ("Content-Length", len(content))):
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def do_POST(self):
+        self.do_GET()
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def github(tmp_path):
+    load_schema()
+    site = GitHub(tmp_path / "github")
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.site, site.url = site, f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield site
+        server.shutdown()
+    assert site.faults == []
