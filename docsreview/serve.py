@@ -30,7 +30,7 @@ def serve(port: int, repositories: list[str]) -> int:
     try:
         django.setup()
         with _listen(port) as listener, _data_folder_lock():
-            address = settings.PUBLIC_URL or f"http://{HOST}:{listener.getsockname()[1]}"
+            address = settings.PUBLIC_URL or f"http://{HOST}:{port}"
             greeting = _prepare(repositories, address)
             return _supervise(listener, greeting)
     except UserError as error:
@@ -70,6 +70,7 @@ def _prepare(sources: list[str], address: str) -> str:
     except OperationalError as error:
         cause = str(error).strip().partition("\n")[0]
         raise UserError(f"The database cannot be used ({cause}). Check that it runs, and DATABASE_URL.") from None
+    jobs.check_queue()
     forge_setup.configured_forges()
     if connection.vendor == "sqlite":
         jobs.expire_leases()

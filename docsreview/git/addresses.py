@@ -37,11 +37,15 @@ def is_address(text: str) -> bool:
     return bool("://" in text or _SSH.fullmatch(text) or _STARTS_WITH_HOST.match(text))
 
 
+def _check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise UserError(f"That address is longer than {MAX_LENGTH} characters. Check what was pasted.")
+
+
 def parse_site(text: str) -> str:
     """An http or https address in its plain spelling, with no query and no final slash."""
     text = text.strip()
-    if len(text) > MAX_LENGTH:
-        raise UserError(f"That address is longer than {MAX_LENGTH} characters. Check what was pasted.")
+    _check_length(text)
     try:
         parts = urlsplit(text if "://" in text else f"https://{text}")
         host, port = parts.hostname, parts.port
@@ -58,6 +62,7 @@ def parse_site(text: str) -> str:
 
 def parse_address(text: str) -> Address:
     text = text.strip().removeprefix("git clone ").strip()
+    _check_length(text)
     if not is_address(text) or text.lower().startswith("file:"):
         raise UserError(
             "That is not a web address. Write it like https://github.com/owner/name. "

@@ -80,6 +80,14 @@ class Claim(Generic[J]):
             thread.join()
 
 
+def check_queue() -> None:
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=2, interval_start=0.5, interval_step=0.5)
+    except (BrokerError, KeyError, ValueError) as error:
+        raise UserError(f"The queue cannot be used ({error}). Check that it runs, and CELERY_BROKER_URL.") from None
+
+
 def send(job: Job) -> None:
     """Tell a worker about a queued job, once the current transaction has committed."""
     _rows(type(job)).filter(pk=job.pk, state=JobState.QUEUED).update(due_at=timezone.now() + RESEND_AFTER)

@@ -43,7 +43,7 @@ def _matching(repository: Repository, filters: Filters) -> QuerySet[Finding]:
 
 def counts(repository: Repository, filters: Filters) -> dict[str, int]:
     """How many findings pass the filters, in each state."""
-    found = dict(_matching(repository, filters).values_list("state").annotate(Count("*")))
+    found = dict(_matching(repository, filters).values_list("state").annotate(count=Count("*")))
     return {state: found.get(state, 0) for state in State.values}
 
 

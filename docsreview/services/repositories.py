@@ -76,9 +76,13 @@ def add_from_command_line(texts: list[str]) -> list[Repository]:
     """Paths and addresses. One bad source adds none."""
     described = []
     for text in texts:
-        folder = Path(text if os.path.exists(text) else text.strip().removeprefix("file://")).expanduser()
-        is_remote = not os.path.exists(folder) and is_address(str(folder) if "file://" in text else text.strip())
-        described.append(_address_fields(parse_address(text)) if is_remote else _folder_fields(folder))
+        text = text if os.path.exists(text) else text.strip()
+        if text.startswith("file://"):
+            described.append(_folder_fields(sources.folder_at(text)))
+        elif is_address(text) and not os.path.exists(text):
+            described.append(_address_fields(parse_address(text)))
+        else:
+            described.append(_folder_fields(Path(os.path.expanduser(text))))
     return [_add({**fields, "from_command_line": True}) for fields in described]
 
 

@@ -21,6 +21,10 @@ def clone_of(repository: Repository) -> Clone:
     return Clone(repository.folder / "clone.git")
 
 
+def folder_at(uri: str) -> Path:
+    return Path(unquote_path(urlsplit(uri).path))
+
+
 def forge_fields(client: ForgeClient, found: RemoteRepository) -> dict[str, object]:
     source = client.clone_url(found.name)
     return {
@@ -61,7 +65,7 @@ def fetch(repository: Repository, branch: str) -> Head:
     """Bring the clone up to date, with the credential that the repository names for scans."""
     clone = clone_of(repository)
     if repository.is_local:
-        return clone.borrow(Path(unquote_path(urlsplit(repository.source).path)), branch)
+        return clone.borrow(folder_at(repository.source), branch)
     if repository.forge is None:
         url = repository.source
         return clone.fetch(Remote(url) if repository.from_command_line else public_remote(url), branch)

@@ -9,7 +9,7 @@ from tests.support.browser import create_admin
 
 pytestmark = pytest.mark.browser
 
-PAGE = "# Widgets\n\nYou will recieve it.\n\nIt is in a seperate box.\n\nAn error occured here.\n\nIt is definately good.\n"
+PAGE = "# Widgets\n\nYou will recieve it.\n\nIn a seperate box.\n\nAn error occured here.\n\nIt is definately good.\n"
 
 
 @pytest.fixture
@@ -53,7 +53,9 @@ def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, che
     with page.expect_download() as download:
         page.get_by_role("link", name="Download patch").click()
     checkout.git("apply", download.value.path())
-    assert checkout.read("README.md").decode() == PAGE.replace(words[0], fixes[0]).replace(words[3], "<b>jade</b>")
+    assert (checkout.folder / "README.md").read_text() == PAGE.replace(words[0], fixes[0]).replace(
+        words[3], "<b>jade</b>"
+    )
 
 
 def test_a_long_list_is_searched_selected_and_paged(open_findings):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import create_admin
-from tests.support.checkouts import ONE_OF_EACH_KIND
+from tests.support.samples import ONE_OF_EACH_KIND
 
 pytestmark = pytest.mark.browser
 

@@ -7,7 +7,8 @@ from docsreview import tasks
 from docsreview.forges.values import Grant
 from docsreview.models import JobState, PullRequest, Scan, User, Verdict
 from docsreview.services import accounts, forge_setup, repositories, scanning, triage
-from tests.support.checkouts import TWO_TYPOS, Checkout
+from tests.checkouts import Checkout
+from tests.support.samples import TWO_TYPOS
 
 
 def run_jobs():
@@ -53,7 +54,9 @@ def admin(app):
 
 @pytest.fixture
 def checkout(tmp_path):
-    return Checkout(tmp_path / "widgets")
+    checkout = Checkout(tmp_path / "widgets")
+    checkout.git("remote", "remove", "origin")
+    return checkout
 
 
 @pytest.fixture
@@ -62,7 +65,7 @@ def scanned(app, checkout):
 
     def scan(files):
         checkout.commit(files)
-        (repository,) = repositories.add_from_command_line([str(checkout.path)])
+        (repository,) = repositories.add_from_command_line([str(checkout.folder)])
         assert rescan(repository).error == ""
         return repository
 

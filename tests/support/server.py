@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from tests.support.tools import PATIENCE_SECONDS, wait_for
+from tests.support.tools import PATIENCE_SECONDS, free_port, wait_for
 
 COMMAND = Path(sys.executable).with_name("docsreview")
 
@@ -35,7 +35,11 @@ class Server:
     def start(self, *arguments, command=COMMAND):
         with (self.folder / "server.log").open("w") as log:
             self.process = subprocess.Popen(
-                [command, "serve", "--port=0", *arguments], cwd=self.folder, env=self.variables, stdout=log, stderr=log
+                [command, "serve", f"--port={free_port()}", *arguments],
+                cwd=self.folder,
+                env=self.variables,
+                stdout=log,
+                stderr=log,
             )
         wait_for(lambda: "is running at" in self.output or self.process.poll() is not None, "the server to start")
         assert self.process.poll() is None, self.output
