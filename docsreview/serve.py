@@ -113,7 +113,7 @@ def _start(*command: str, shared: tuple[int, ...] = ()) -> subprocess.Popen[byte
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "docsreview.lifeline", *command],
         cwd=settings.DATA_FOLDER,
-        env={**os.environ, "DOCSREVIEW_DATA": str(settings.DATA_FOLDER)},
+        env={**os.environ, "DOCSREVIEW_DATA": str(settings.DATA_FOLDER), "CELERY_SKIP_CHECKS": "1"},
         stdin=subprocess.PIPE,
         pass_fds=shared,
         start_new_session=True,

@@ -17,7 +17,9 @@ let clickedRow = null;
 
 function show(row) {
   if (!row || row === currentRow()) return;
-  htmx.ajax("GET", `${detail.dataset.url}${row.dataset.id}/?${detail.dataset.query}`, { source: detail, target: detail });
+  const address = `${detail.dataset.url}${row.dataset.id}/?${detail.dataset.query}`;
+  // site.js reports a failure.
+  htmx.ajax("GET", address, { source: detail, target: detail }).catch(() => {});
 }
 
 function markCurrent() {

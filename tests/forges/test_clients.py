@@ -66,4 +66,4 @@ def test_the_stand_in_notices_a_request_that_githubs_schema_does_not_allow():
     assert request_faults("POST", path, {}, {"head": "a"})
     assert request_faults("GET", path, {"state": "any"}, None)
     assert request_faults("GET", "/user/repos", {"limit": "1"}, None)
-    assert request_faults("GET", "/user/repositories", {}, None)
+    assert request_faults("GET", "/user/own/repositories", {}, None)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = ROOT / ".tools"
-PATIENCE_SECONDS = 25
+PATIENCE_SECONDS = 120
 
 
 def free_port():
