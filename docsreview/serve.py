@@ -22,6 +22,8 @@ HOST = "127.0.0.1"
 _CELERY = ("celery", "--app", "docsreview", "--quiet")
 # Threads are enough: the work happens in git and in the engine's own processes.
 _WORKER = (*_CELERY, "worker", "--pool=threads", "--without-mingle", "--without-gossip", "--without-heartbeat")
+# Its advice, to pass --uid, cannot be followed from here.
+_NO_ROOT_WARNING = "-Wignore:You're running the worker with superuser privileges"
 _WEB = ("gunicorn", "docsreview.wsgi", "--no-control-socket", "--threads=8", "--log-level=warning")
 
 
@@ -111,7 +113,7 @@ def _start(*command: str, shared: tuple[int, ...] = ()) -> subprocess.Popen[byte
     # -P keeps the current folder, which may be a scanned checkout, off the import path.
     # A session of its own keeps the terminal's Ctrl-C away, so that things stop in the order that _stop chooses.
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "docsreview.lifeline", *command],
+        [sys.executable, "-P", _NO_ROOT_WARNING, "-m", "docsreview.lifeline", *command],
         cwd=settings.DATA_FOLDER,
         env={**os.environ, "DOCSREVIEW_DATA": str(settings.DATA_FOLDER), "CELERY_SKIP_CHECKS": "1"},
         stdin=subprocess.PIPE,

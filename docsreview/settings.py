@@ -130,7 +130,7 @@ CONTENT_SECURITY_POLICY = {
 
 CELERY_BROKER_URL = _variable("CELERY_BROKER_URL")
 if not CELERY_BROKER_URL:
-    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "docsreview.folder_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_FOLDER / "queue"), "polling_interval": 0.1}
     CELERY_WORKER_ENABLE_REMOTE_CONTROL = False

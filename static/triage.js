@@ -8,6 +8,7 @@ const shownId = () => detail.querySelector(".detail")?.dataset.id;
 const currentRow = () => document.getElementById(`row-${shownId()}`);
 const selected = () => [...document.querySelectorAll("#rows input:checked")];
 const isTyping = (element) => element.matches("textarea, select, input:not([type=checkbox])");
+const isOffered = (button) => !detail.contains(button) || button.offsetParent !== null;
 const ROWS_AHEAD = 10;
 
 // A key acts on the finding that is shown, so keys pressed while another is on its way wait their turn.
@@ -75,7 +76,7 @@ function openEditor() {
 
 function press(key) {
   const scope = selected().length && "adr".includes(key) ? $("#bulk") : "u?".includes(key) ? $(".tray") : detail;
-  const button = [...scope.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+  const button = [...scope.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key && isOffered(each));
   if (button) button.click();
   else if (key === "a" && scope === detail && detail.querySelector(".flagged") && detail.querySelector(".editor")) {
     notify("No fix is known for this one. Press e to write it, or d to dismiss.");
@@ -108,7 +109,7 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
   if (event.key === "Escape") {
     if (!isTyping(event.target)) selectAll(false);
-    detail.querySelector(".editor")?.removeAttribute("open");
+    detail.querySelector(".edit")?.reset();
     event.target.blur();
     return;
   }
@@ -145,10 +146,18 @@ function onChange({ target }) {
   else if (target.matches("#rows input")) countSelected();
 }
 
-function onInput({ target }) {
-  if (!target.matches(".edit input")) return;
+function preview(text) {
   const added = detail.querySelector(".line ins");
-  if (added) added.textContent = target.value;
+  if (added) added.textContent = text;
+}
+
+function onInput({ target }) {
+  if (target.matches(".edit input")) preview(target.value);
+}
+
+function onReset({ target }) {
+  preview(target.elements.fix.defaultValue);
+  detail.querySelector(".editor").open = false;
 }
 
 function start() {
@@ -156,6 +165,7 @@ function start() {
   document.addEventListener("click", onClick);
   document.addEventListener("change", onChange);
   document.addEventListener("input", onInput);
+  detail.addEventListener("reset", onReset);
   addEventListener("popstate", () => {
     document.body.classList.toggle("showing-detail", new URLSearchParams(location.search).has("finding"));
   });

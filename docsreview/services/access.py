@@ -30,7 +30,9 @@ def has_role(user: User, repository: Repository, role: Role) -> bool:
 
 
 def let_in(repository: Repository, user: User, role: Role, *, is_granted: bool) -> Membership:
-    membership, _ = repository.memberships.update_or_create(user=user, defaults={"role": role, "is_granted": is_granted})
+    membership, _ = repository.memberships.update_or_create(
+        user=user, defaults={"role": role, "is_granted": is_granted}
+    )
     with contextlib.suppress(UnavailableError):
         _recheck(membership)
     return membership

@@ -8,7 +8,7 @@ from docsreview.engine.text import decode, printable
 from docsreview.models import Finding
 
 _MARGIN = 240
-_ROW_LENGTH = 26
+_ROW_LENGTH = 20
 MAX_PATCH_LINES = 5000
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 
@@ -45,9 +45,9 @@ def excerpt(finding: Finding) -> list[Line]:
 def shortened(text: str, other: str | None) -> str:
     """Drops most of a long start that both share, so that a narrow row shows where they differ."""
     shared = _shared_length(text, other or "")
-    if max(len(text), len(other or "")) <= _ROW_LENGTH or shared < 12:
+    if max(len(text), len(other or "")) <= _ROW_LENGTH or shared < 9:
         return text
-    return "…" + text[shared - 8 :]
+    return "…" + text[shared - 5 :]
 
 
 def file_diffs(patch: bytes) -> list[FileDiff]:
