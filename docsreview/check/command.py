@@ -4,9 +4,9 @@ import argparse
 import gc
 import os
 import sys
-from pathlib import Path
 
 from docsreview.check.reports import FORMATTERS, for_terminal, text_of_findings
+from docsreview.engine.cache import user_cache_folder
 from docsreview.engine.checker import check_tree
 from docsreview.engine.findings import CheckError, Report
 from docsreview.git.runner import GitError
@@ -16,16 +16,11 @@ from docsreview.net.probe_switch import is_offline
 CLEAN, FINDINGS, ERROR = 0, 1, 2
 
 
-def cache_folder() -> Path:
-    chosen = os.environ.get("XDG_CACHE_HOME", "")
-    return Path(chosen if os.path.isabs(chosen) else os.path.expanduser("~/.cache"), "docsreview")
-
-
 def _check(options: argparse.Namespace) -> tuple[WorkingTree, Report]:
     tree = WorkingTree(options.path)
     # Probing gives no sure fix.
     probes = not (options.offline or options.diff or options.fix or is_offline())
-    report = check_tree(tree, cache_folder=None if options.no_cache else cache_folder(), with_web_links=probes)
+    report = check_tree(tree, cache_folder=None if options.no_cache else user_cache_folder(), with_web_links=probes)
     return tree, report._replace(
         findings=[finding for finding in report.findings if tree.is_in_scope(finding.path)],
         skipped=[notice for notice in report.skipped if tree.is_in_scope(notice.path)],
@@ -49,7 +44,7 @@ def _probe_and_write(options: argparse.Namespace, tree: WorkingTree, report: Rep
     # A person can read the offline findings while the network is asked.
     early = text_of_findings(report.findings) if options.format == "text" else ""
     _write(early.encode())
-    report = with_probes(report, tree.web_url, None if options.no_cache else cache_folder())
+    report = with_probes(report, tree.web_url, None if options.no_cache else user_cache_folder())
     _write(FORMATTERS[options.format](report).removeprefix(early).encode())
     return FINDINGS if report.findings else CLEAN
 

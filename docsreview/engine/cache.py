@@ -16,6 +16,11 @@ Table = dict[str, tuple[Any, Any]]
 """For each path: everything that a result depends on, and the result."""
 
 
+def user_cache_folder() -> Path:
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    return Path(chosen if os.path.isabs(chosen) else os.path.expanduser("~/.cache"), "docsreview")
+
+
 def write_atomically(path: Path, write: Callable[[BinaryIO], object]) -> None:
     """A cache that cannot be written only costs time, so that is no error."""
     temporary = path.with_name(f"{path.name}.{os.getpid()}")
@@ -27,6 +32,23 @@ def write_atomically(path: Path, write: Callable[[BinaryIO], object]) -> None:
     except OSError:
         with contextlib.suppress(OSError):
             temporary.unlink()
+
+
+def store(path: Path, version: object, value: object) -> None:
+    data = pickle.dumps((version, value), pickle.HIGHEST_PROTOCOL)
+    write_atomically(path, lambda file: file.writelines((zlib.crc32(data).to_bytes(4), data)))
+
+
+def recall(path: Path, version: object) -> Any:
+    """What `store` left, or None when it is absent, damaged or of another version."""
+    try:
+        data = memoryview(path.read_bytes())
+        if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
+            return None
+        stored_version, value = pickle.loads(data[4:])
+    except Exception:  # Unpickling fails in many ways when the classes that it names have changed.
+        return None
+    return value if stored_version == version else None
 
 
 def _source_stamps(folder: str) -> Iterator[tuple[str, int]]:
@@ -46,21 +68,9 @@ class Cache:
     def __init__(self, folder: Path | None, tree_name: str) -> None:
         self._path = folder / f"{zlib.crc32(os.fsencode(tree_name)):08x}{_SUFFIX}" if folder else None
         self._header = (engine_version(), tree_name)
-        self._old = self._load()
+        self._old: dict[str, Table] = (self._path and recall(self._path, self._header)) or {}
         self._new: dict[str, Table] = {}
         self._is_changed = False
-
-    def _load(self) -> dict[str, Table]:
-        if self._path is None:
-            return {}
-        try:
-            data = memoryview(self._path.read_bytes())
-            if zlib.crc32(data[4:]).to_bytes(4) != data[:4]:
-                return {}
-            header, tables = pickle.loads(data[4:])
-        except Exception:  # Absent, or written by an engine whose classes are gone.
-            return {}
-        return dict(tables) if header == self._header else {}
 
     def table(self, name: str) -> Table:
         return self._old.get(name, {})
@@ -73,8 +83,7 @@ class Cache:
     def save(self) -> None:
         """Keeps only the tables that this check used."""
         if self._path and self._is_changed:
-            data = pickle.dumps((self._header, self._new), pickle.HIGHEST_PROTOCOL)
-            write_atomically(self._path, lambda file: file.writelines((zlib.crc32(data).to_bytes(4), data)))
+            store(self._path, self._header, self._new)
             _trim(self._path.parent)
 
 

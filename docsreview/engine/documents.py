@@ -33,7 +33,7 @@ class Document:
         """Without passages when the file's prose is not this repository's own."""
         if self.role == "names":
             return Reading(self.text)
-        return readers.read(self.path, self.text, with_messages=self.role == "own")
+        return readers.read(self.path, self.text, is_test=self.role == "test")
 
     @cached_property
     def names(self) -> set[str]:

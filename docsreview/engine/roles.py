@@ -6,7 +6,7 @@ from typing import Literal
 from docsreview.engine.readers import suffix_of
 
 Role = Literal["own", "test", "names"]
-"""`test`: its comments are prose, its strings are data. `names`: it only tells which names are real."""
+"""`test`: most of its strings are data. `names`: it only tells which names are real."""
 
 _UNREAD_SUFFIXES = frozenset(
     """png jpg jpeg gif webp avif ico icns bmp tif tiff svg psd eps pdf mp3 mp4 mov webm ogg wav flac avi
@@ -28,7 +28,7 @@ _FOREIGN_FOLDER = re.compile(
 )
 _FOREIGN_FILE = re.compile(
     r"""(?:^|/)(?:
-          (?:licen[cs]e|copying|notice|patents|authors|contributors|thanks|credits|third[-_]party)(?:[-_.][^/]*)?
+          (?:licen[cs]e|copying|notice|patents|authors|contributors|thanks|credits|third[-_]party[-_]?(?:notice|licen)\w*)(?:[-_.][^/]*)?
             (?<!\.py)(?<!\.go)(?<!\.js)(?<!\.ts)(?<!\.rs)
         | zz_generated[^/]* | versioneer\.py | gradlew | mvnw | config\.guess | config\.sub | ltmain\.sh
         | [^/]*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|\.designer|\.bundle)\.\w+
@@ -39,13 +39,16 @@ _TEST = re.compile(
     r"(?:^|/)(?:_*tests?_*|specs?(?=/.*\.rb)|e2e)/|(?:^|/)test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|(?:^|/)conftest\.py$"
 )
 _GENERATED_HEADER = re.compile(
-    r"""@generated\b | \bdo[ ]not[ ](?:edit|modify)(?:[ ]this[ ]file|[ ]by[ ]hand|[ ]manually|[ ]directly|[ ]?[.!\n-])
-    | (?:file|code|page|document|module)[ ](?:is[ ]|was[ ]|has[ ]been[ ])?(?:auto(?:matically)?[- ]?)?generated\b
-        (?![ ](?:when|for|if|in|at)\b)
-    | ^\W*(?:auto(?:matically)?[- ]?generated|generated[ ](?:by|from|automatically))\b""",
-    re.VERBOSE | re.MULTILINE,
+    r"""@generated\b
+    | \bdo[ ]not[ ](?:edit|modify)(?:[ ]this[ ]file|[ ]by[ ]hand|[ ]manually|[ ]directly|[ ]?[.!\n-])
+    | \bthis[ ](?:file|code|page|document|module)[ ](?:is|was|has[ ]been)[ ](?:auto(?:matically)?[- ]?)?generated\b
+    # At the margin and with a capital, so that it is not the middle of a sentence.
+    | ^[ ]?(?:[^\w\s]++[ ]?){1,3}+(?-i:(?=[A-Z]))(?:code[ ])?
+        (?:auto(?:matically)?[- ]?generated|generated[ ](?:by|from|automatically))\b(?!:)""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _HEADER_LENGTH = 1500
+_END_OF_HEADER = re.compile(r"\n(?:def|class|func|fn|pub|public|import|from|use|##) ")
 # Tools that write one part of a page, such as its table of contents, say so in the same words.
 _GENERATED_PART = re.compile(r"doctoc|\btoc\b|table of contents|<!-- *(?:start|begin)")
 
@@ -65,5 +68,5 @@ def is_generated(text: str) -> bool:
     if "generated" not in header and "do not " not in header:
         return False
     # The notice stands in the file's opening comment, not in a docstring further down.
-    opening = re.split(r"^(?:def|class|func|fn|pub|public|import|from|use|##) ", header, maxsplit=1, flags=re.M)[0]
-    return bool(_GENERATED_HEADER.search(opening)) and not _GENERATED_PART.search(opening)
+    opening = _END_OF_HEADER.split(text[:_HEADER_LENGTH], maxsplit=1)[0]
+    return bool(_GENERATED_HEADER.search(opening)) and not _GENERATED_PART.search(header, 0, len(opening))

@@ -6,7 +6,7 @@ import re
 import stat
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from docsreview.engine.findings import CheckError
@@ -22,7 +22,7 @@ _NEVER_CONTENT = frozenset({".git", ".hg", ".svn", ".venv", "venv", ".tox", "nod
 def web_url_of(remote: str) -> str | None:
     """The address of a remote's web pages, without any login that the remote carries."""
     match = _REMOTE.fullmatch(remote.strip())
-    if not match or match[1] == "file" or remote.startswith(".") or (not match[1] and ":" not in remote):
+    if not match or remote.startswith((".", "file:")) or (not match[1] and ":" not in remote):
         return None
     scheme, host, port, path = match.groups()
     return f"{scheme}://{host}{port or ''}/{path}" if scheme in ("http", "https") else f"https://{host}/{path}"
@@ -135,7 +135,14 @@ class WorkingTree(GitTree):
     def entries(self) -> dict[str, Entry]:
         entries = {}
         root, settled = str(self.folder), time.time_ns() - _SETTLING_NANOSECONDS
+
+        @cache
+        def is_behind_link(folder: str) -> bool:
+            return bool(folder) and (is_behind_link(folder.rpartition("/")[0]) or os.path.islink(f"{root}/{folder}"))
+
         for path in self._paths():
+            if is_behind_link(path.rpartition("/")[0]):
+                continue  # git still lists it, but its folder has been replaced.
             try:
                 status = os.lstat(f"{root}/{path}")
             except OSError:

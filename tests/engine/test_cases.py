@@ -45,3 +45,8 @@ each_case = pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 @each_case
 def test_links_are_judged_as_each_case_expects(checkout, path):
     assert_case(checkout, path, "link")
+
+
+@each_case
+def test_typos_are_all_found_and_no_others(checkout, path):
+    assert_case(checkout, path, "typo")

@@ -66,7 +66,7 @@ def page_of(document: Document) -> Page | None:
 
 def target_page_of(document: Document, _: None) -> Page | None:
     """The anchors of a file whose own links are not judged: a vendored page, or a fragment that others include."""
-    reading = readers.read(document.path, document.text, with_messages=False)
+    reading = readers.read(document.path, document.text, is_test=True)
     page = reading.page if isinstance(reading, PageReading) else RstPage(0, document.text, "page")
     markup = _markup_of(document, page)
     return markup.page([link for link in markup.other_links() if link.form == "include"]) if markup else None

@@ -41,9 +41,9 @@ def language_of(path: str, text: str = "") -> languages.Language | None:
     return languages.BY_SUFFIX.get(suffix) or languages.BY_NAME.get(path.rpartition("/")[2].lower())
 
 
-def read(path: str, text: str, *, with_messages: bool) -> Reading:
+def read(path: str, text: str, *, is_test: bool) -> Reading:
     if page := PAGES.get(suffix_of(path)):
         return page(text)
     if language := language_of(path, text):
-        return SourceReading(text, language, with_messages=with_messages)
+        return SourceReading(text, language, is_test=is_test)
     return RstReading(text) if _PLAIN_TEXT_PAGE.search(path.lower()) else Reading(text)

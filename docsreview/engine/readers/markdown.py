@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -21,10 +21,11 @@ _PROSE_DIRECTIVE = re.compile(
     r"\{(?:note|warning|tip|hint|important|caution|attention|danger|error|seealso|admonition|dropdown|topic|sidebar"
     r"|margin|card|grid|tab|figure|list-table|version|deprecated|eval-rst|glossary)"
 )
-_MACHINE_TEXT = re.compile(
-    r"<(script|style|pre)\b.*?(?:</\1>|\Z)|\{%-? *(?:highlight|raw)\b.*?(?:\{%-? *end|\Z)"
-    r"|^(?:import|export) [^\n]*[;'\"{]$",
-    re.DOTALL | re.MULTILINE,
+# Each opens with a plain character, which is many times faster to search for than a choice.
+_MACHINE_TEXT = (
+    re.compile(r"<(script|style|pre)\b.*?(?:</\1>|\Z)", re.DOTALL),
+    re.compile(r"\{%-? *(?:highlight|raw)\b.*?(?:\{%-? *end|\Z)", re.DOTALL),
+    re.compile(r"""\n(?:import|export) [^\n]*+(?<=[;'"{])"""),
 )
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FRONT_MATTER_PROSE = re.compile(r"^(?:title|description|summary) ?[:=]([^\n]*)", re.MULTILINE)
@@ -72,7 +73,7 @@ class MarkdownPage(Passage):
 
     @cached_property
     def samples(self) -> list[Sample]:
-        samples = [Sample(*match.span()) for match in _MACHINE_TEXT.finditer(self.body)]
+        samples = [Sample(*match.span()) for pattern in _MACHINE_TEXT for match in pattern.finditer(self.body)]
         block_start = 0
         for event, byte_range in self.events:
             opened = event.get("Start") if type(event) is dict else None
@@ -86,10 +87,13 @@ class MarkdownPage(Passage):
                     is_code = self.indents_code and not _CONTAINER.match(self.body, self._offset(block_start))
                     samples += [Sample(*span)] if is_code else self._samples_inside(span)
                 elif _PROSE_DIRECTIVE.match(block["Fenced"]):
-                    fence = self.body[span.start]
-                    inside = self.body[span.start : span.end].rstrip().strip(fence)
                     start = self.body.index("{", span.start)
-                    samples += self._samples_inside(Span(start, start + len(inside)))
+                    end = start + len(self.body[start : span.end].rstrip("`~ \n"))
+                    samples += [
+                        Sample(span.start, start),
+                        *self._samples_inside(Span(start, end)),
+                        Sample(end, span.end),
+                    ]
                 else:
                     samples.append(Sample(*span, block["Fenced"].strip("{}").partition(" ")[0]))
         return sorted(samples)
@@ -104,7 +108,15 @@ class MarkdownPage(Passage):
         for value in _FRONT_MATTER_PROSE.finditer(self.body, 0, self.front_matter_end):
             edges += value.span(1)
         edges.append(self.front_matter_end)
-        return hide(self.body, [*map(Span, edges[::2], edges[1::2]), *self.samples])
+        spans: list[Span | Sample] = [*map(Span, edges[::2], edges[1::2]), *self.samples, *self._links_by_label()]
+        return hide(self.body, sorted(spans))
+
+    def _links_by_label(self) -> Iterator[Span]:
+        """Their text is the key to their definition, so a fix to it would break them."""
+        for event, byte_range in self.events if "]:" in self.body else ():
+            opened = event.get("Start") if type(event) is dict else None
+            if type(opened) is dict and opened.get("Link", {}).get("link_type") in ("Shortcut", "Collapsed"):
+                yield self.span(byte_range)
 
 
 class MdxPage(MarkdownPage):

@@ -46,10 +46,10 @@ def as_hidden(match: re.Match[str]) -> str:
 
 _INLINE_CODE = re.compile(
     r"""
-      `(?:``[^`]{1,300}+```|`.{1,300}?``|(?:[^`\n]|\n(?![ \t]*\n)){1,300}+`(?!_))
+      `(?:``[^`]{1,300}+```|`.{1,300}?``|(?:[^`\n]|\n(?![ \t]*\n)){1,300}+`(?P<link>(?<=>`)_)?)
     | :[\w:.+-]{1,40}:(?=`)
     | \{@(?:[^{}]|\{[^{}]{0,200}+\}){1,400}+\}
-    | <(?:(code|tt|kbd|samp|var|c|math)\b[^<>]{0,200}+>.{0,400}?</\1>)
+    | <(?P<tag>code|tt|kbd|samp|var|c|math)\b[^<>]{0,200}+>.{0,400}?</(?P=tag)>
     | \$(?:\$[^$]{1,1000}+\$\$|[^\s$][^$\n]{0,200}+(?<!\s)\$(?!\w))
     """,
     re.VERBOSE | re.DOTALL,
@@ -75,7 +75,7 @@ _CODE_TOKEN = re.compile(
     r"""(?<![^\s\x01(\["'*])(?:
           --?[A-Za-z][\w-]*+
         | [./~]++\w[^\s\x01]*+
-        | [\w-]++(?:://|\.(?=\w)|::|=(?!\s)|@|\\|\#(?=\w)|\((?!s\))|\[|/[\w-]*+[/.](?=\w)|:(?=\w))[^\s\x01]*+
+        | [\w-]++(?:://|\.(?=\w)|::(?=\w)|=(?!\s)|@|\\|\#(?=\w)|\((?!s\))|\[|/[\w-]*+[/.](?=\w)|:(?=\w))[^\s\x01]*+
     )""",
     re.VERBOSE,
 )
@@ -90,8 +90,15 @@ _LINE_OF_CODE = re.compile(
 )
 
 
-def _without_inline_code(text: str) -> str:
-    text = _LINE_OF_CODE.sub(as_hidden, _INLINE_CODE.sub(as_hidden, text))
+def _hidden_but_for_link_text(code: re.Match[str]) -> str:
+    """The text of `this <address>`_ is prose. That of `this`_ is a key, which a fix would break."""
+    shown = code[0][1 : code[0].rfind("<")] if code["link"] and "<" in code[0] else ""
+    return f" {shown}".ljust(len(code[0]), HIDDEN) if shown else as_hidden(code)
+
+
+def without_inline_code(text: str) -> str:
+    """Hides what stands in a sentence but is not a word."""
+    text = _LINE_OF_CODE.sub(as_hidden, _INLINE_CODE.sub(_hidden_but_for_link_text, text))
     return _CODE_TOKEN.sub(as_hidden, _NOT_WORDS.sub(as_hidden, text))
 
 
@@ -115,8 +122,8 @@ class Passage:
         return hide(self.body, self.samples)
 
     @cached_property
-    def plain(self) -> str:
-        """Only the words of sentences, those in the samples' comments included."""
+    def with_sample_comments(self) -> str:
+        """Like `outside_samples`, but the samples' comments show."""
         pieces: list[str] = []
         done = 0
         text = self.outside_samples
@@ -125,7 +132,7 @@ class Passage:
                 # The marker becomes a line start, so that commented-out code is known as such.
                 pieces += text[done : comment.start(1) - 1], "\n", comment[1], "\n"
                 done = comment.end() + 1
-        return _without_inline_code(("".join(pieces) + text[done:])[: len(text)])
+        return ("".join(pieces) + text[done:])[: len(text)]
 
     def escaped(self, text: str) -> str | None:
         """How `text` must be written here, or None where it cannot be."""

@@ -24,7 +24,7 @@ _OPENING = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
 _NEXT_TAG = re.compile(r"\n[ \t]*+@\w")
-_LEADING_SPACE = re.compile(r"[ \t]*+")
+_LEADING_SPACE = re.compile(r"[ \t]*+(?:(?:[-*+]|(?:\d{1,3}|#)\.)[ ]++)?")
 _TABBED_LINES = re.compile(r"(?:(?<=[ ]{2})\t[^\n]*+\n?[ \t]*?)++")
 
 
@@ -34,7 +34,7 @@ def _dedent_to(width: int) -> re.Pattern[str]:
 
 
 def indented_block_end(text: str, line_start: int) -> int:
-    """Where the lines end that follow this one and are indented further."""
+    """Where the lines end that follow this one and are indented further than its text, past any bullet."""
     indent = _LEADING_SPACE.match(text, line_start)
     return _next(_dedent_to(len(indent[0]) if indent else 0), text, line_start)
 

@@ -17,6 +17,8 @@ _ESCAPE = re.compile(r"\\(?:(?P<space>[nrt\n])|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|[
 _INTERPOLATION = re.compile(r"[$#]?\{[^{}\n]{0,200}+\}|\$\([^\n]{0,200}?\)")
 # Two plain words in a row, or a capitalised one that opens the string.
 _SENTENCE = re.compile(r"""\A["'`]+[A-Z][a-z]+ \w|(?<=[A-Za-z][a-z]) [a-z]+(?:[ .,:!?]|["'`]\Z)""")
+# In a test, a string is data unless it names the test or tells of its failure.
+_REPORTING_CALL = re.compile(r"\b(?:Errorf?|Fatalf?|Logf?|Skipf?|fail|skip|it|test|describe|panic!)\(\s*f?\Z|reason=\Z")
 _OPEN_EXPRESSION = ("(", ",", "[", "{", "=", "+", "\\", "%")
 
 
@@ -61,10 +63,10 @@ class Message(Passage):
 
 
 class SourceReading(Reading):
-    def __init__(self, text: str, language: Language, *, with_messages: bool) -> None:
+    def __init__(self, text: str, language: Language, *, is_test: bool) -> None:
         super().__init__(text)
         self.language = language
-        self._with_messages = with_messages and language.has_messages
+        self._is_test = is_test
 
     @cached_property
     def parts(self) -> list[str]:
@@ -80,7 +82,7 @@ class SourceReading(Reading):
     def places(self) -> dict[int, Place]:
         """The parts that are passages, in order."""
         parts, openers = self.parts, self.language.comment_openers
-        with_docstrings, with_messages = self.language is PYTHON, self._with_messages
+        with_docstrings, has_messages = self.language is PYTHON, self.language.has_messages
         places: dict[int, Place] = {}
         for index in range(1, len(parts), 2):
             part = parts[index]
@@ -88,9 +90,15 @@ class SourceReading(Reading):
                 places[index] = "comment"
             elif with_docstrings and part.startswith(('"""', "'''")) and self._stands_alone(index):
                 places[index] = "docstring"
-            elif with_messages and " " in part and part[0] in "\"'`" and _SENTENCE.search(part):
+            elif " " in part and has_messages and self._is_message(index):
                 places[index] = "message"
         return places
+
+    def _is_message(self, index: int) -> bool:
+        part = self.parts[index]
+        if part[0] not in "\"'`" or not _SENTENCE.search(part):
+            return False
+        return not self._is_test or bool(_REPORTING_CALL.search(self.parts[index - 1][-24:]))
 
     def _stands_alone(self, index: int) -> bool:
         before, newline, indent = self.parts[index - 1].rpartition("\n")
@@ -140,6 +148,6 @@ class SourceReading(Reading):
             comment.is_go = self.language is GO
             return comment
         message = Message(start, raw, place)
-        is_raw = self.language is PYTHON and "r" in self.parts[index - 1][-2:].lower()
+        is_raw = self.language is PYTHON and self.parts[index - 1][-2:].lower().endswith(("r", "rf", "rb"))
         message.takes_escapes = not (is_raw or (self.language is SHELL and raw[0] == "'"))
         return message

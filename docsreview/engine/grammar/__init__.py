@@ -1,0 +1,1 @@
+"""Finding the wrong real word, where its neighbours make that certain."""

@@ -1,0 +1,124 @@
+"""The sentences around a suspect. Telling prose from markup is slow, so it is done only where suspects stand."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cached_property
+from itertools import accumulate, compress, count
+from typing import NamedTuple
+
+from docsreview.engine.documents import Document, tokens_of
+from docsreview.engine.english.lexicon import commonness
+from docsreview.engine.english.word_classes import SURELY_ENGLISH, SURELY_FOREIGN
+from docsreview.engine.readers.passage import HIDDEN, Passage, without_inline_code
+
+SuspectFinder = Callable[[list[str]], Iterable[int]]
+"""Given tokens, the places among them that may be wrong."""
+
+# Long ones are cut, so that the cost of a suspect does not grow with its file.
+_PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[ \t]*+\S[^\n]*+){0,40}+")
+_LETTER = r"\w\udc80-\udcff\u0300-\u036f"
+_PIECE = re.compile(rf"([{_LETTER}]++(?:['\u2019][{_LETTER}]++)*+|{HIDDEN}++|[^\s*])")
+_STRESS = re.compile(r"_(?<!\w_)([A-Za-z]++)_(?!\w)")
+_LONGEST_HEADING = 200
+_HEADING = re.compile(rf"#+ |=+ |<[hH]\d|[^\n]{{1,{_LONGEST_HEADING}}}+\n[ ]*([-=~^*#+\"'`])\1\1+[ ]*(?:\n|\Z)")
+_NEARBY = 8
+
+
+class Piece(NamedTuple):
+    """A word, a punctuation mark, or a run of hidden text."""
+
+    text: str
+    start: int
+    """In the passage."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+_NOTHING = Piece("", 0)
+
+
+class Paragraph:
+    def __init__(self, passage: Passage, start: int, text: str) -> None:
+        self.passage = passage
+        parts = _PIECE.split(without_inline_code(_STRESS.sub(r" \1 ", text) if "_" in text else text))
+        self.written = parts[1::2]
+        """The pieces' texts."""
+        self.words = " ".join(self.written).lower().replace("\u2019", "'").split()
+        """The same in lower case."""
+        self._edges = list(accumulate(map(len, parts), initial=start))
+
+    def piece(self, index: int) -> Piece:
+        return Piece(self.written[index], self._edges[2 * index + 1]) if 0 <= index < len(self.written) else _NOTHING
+
+    def word(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def gap(self, index: int) -> str:
+        """What stands between this piece and the next: white space and stars."""
+        if not 0 <= index < len(self.words) - 1:
+            return "\n"
+        return self.passage.body[self._edges[2 * index + 2] : self._edges[2 * index + 3]]
+
+    def nearby(self, index: int) -> list[str]:
+        return self.words[max(0, index - _NEARBY) : index] + self.words[index + 1 : index + 1 + _NEARBY]
+
+    def opens_sentence(self, index: int) -> bool:
+        before = self.word(index - 1)
+        return not before or before in ".!?:#-|>" or ("\n" in self.gap(index - 1) and not before[-1].isalpha())
+
+    def is_quoted(self, first: int, last: int) -> bool:
+        """Words in quotes of their own are talked about, not used."""
+        opening, closing = self.word(first - 1), self.word(last + 1)
+        is_tight = not self.gap(first - 1) and not self.gap(last)
+        return is_tight and opening in ('"', "'", "\u201c", "\u2018") and closing in ('"', "'", "\u201d", "\u2019")
+
+    def is_foreign(self, index: int) -> bool:
+        nearby = [word for word in self.nearby(index) if word[0].isalpha()]
+        english = sum(word in SURELY_ENGLISH for word in nearby)
+        foreign = sum(word in SURELY_FOREIGN or _has_accent(word) for word in nearby)
+        unknown = sum(word.isascii() and word.isalpha() and commonness(word) < 55 for word in nearby)
+        return foreign > english or (english == 0 and unknown >= 3 and 2 * unknown > len(nearby))
+
+    def is_in_heading(self, index: int) -> bool:
+        """A fix there changes an anchor that others may have linked to."""
+        body, start = self.passage.body, self.piece(index).start
+        line_start = body.rfind("\n", max(0, start - _LONGEST_HEADING), start) + 1
+        return self.passage.place == "page" and bool(_HEADING.match(body, line_start))
+
+    @cached_property
+    def is_sentence(self) -> bool:
+        return not SURELY_ENGLISH.isdisjoint(self.words)
+
+
+def _has_accent(word: str) -> bool:
+    return "\x80" <= max(word) < "\u0370" or "\udc80" <= max(word) <= "\udcff"
+
+
+def _is_translation(document: Document) -> bool:
+    tokens = document.distinct_tokens
+    foreign = SURELY_FOREIGN & tokens
+    if len(foreign) < 3:
+        return False
+    return sum(map(foreign.__contains__, document.tokens)) > sum(map(SURELY_ENGLISH.__contains__, document.tokens))
+
+
+def paragraphs_with(document: Document, find_suspects: SuspectFinder) -> Iterator[Paragraph]:
+    passages = document.passages_at(find_suspects(document.tokens))
+    if not passages or _is_translation(document):
+        return
+    for passage in passages:
+        for text in _PARAGRAPH.finditer(passage.with_sample_comments):
+            if any(True for _ in find_suspects(tokens_of(text[0]))):
+                yield Paragraph(passage, text.start(), text[0])
+
+
+def tokens_among(wanted: Container[str]) -> SuspectFinder:
+    return lambda tokens: compress(count(), map(wanted.__contains__, tokens))
+
+
+def in_case_of(model: str, text: str) -> str:
+    if model.isupper() and len(model) > 1:
+        return text.upper()
+    return text[:1].upper() + text[1:] if model[0].isupper() else text

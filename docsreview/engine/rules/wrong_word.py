@@ -1,0 +1,124 @@
+"""A real word that its neighbours rule out.
+
+| Kind | Examples |
+|---|---|
+| `a` or `an`, by sound | a empty list, an unique key, a HTTP header |
+| Words that sound or look alike | slower then, it's own, your not, read form the file |
+| A verb's form | can be use, will creates, this method return |
+| Singular and plural | the number of file, how much rows, keys that needs |
+| Fixed phrases | at lease, visa versa, as follow: |
+
+It is `sure` only for the plainest of these, such as the wrong article before a dictionary word.
+
+It gives no advice on style. It leaves alone what speakers differ on (`a SQL` or `an SQL`, `an historic`), and `a` as
+the name of a variable.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import compress, count
+
+from docsreview.engine.documents import Document
+from docsreview.engine.findings import Finding
+from docsreview.engine.grammar import articles, confusions, number, phrases, verbs
+from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
+from docsreview.engine.paragraphs import Paragraph, in_case_of, paragraphs_with
+from docsreview.engine.repository import Repository
+from docsreview.engine.rules.rule import Rule
+from docsreview.engine.spelling.other_tools import other_tools
+
+_TOKEN = re.compile(r"\W{0,200}+(\w+)")
+_PATTERNS = (*phrases.PATTERNS, *articles.PATTERNS, *confusions.PATTERNS, *verbs.PATTERNS, *number.PATTERNS)
+
+
+class _Suspicions(dict[tuple[str, str], tuple[Pattern, ...]]):
+    """For each pair of tokens that has been asked about, the patterns to try there."""
+
+    def __init__(self) -> None:
+        self.by_first: dict[str, list[Pattern]] = defaultdict(list)
+        for pattern in _PATTERNS:
+            for word in pattern.first:
+                self.by_first[word].append(pattern)
+                self.by_first[word.title()].append(pattern)
+
+    def __missing__(self, pair: tuple[str, str]) -> tuple[Pattern, ...]:
+        self[pair] = tuple(pattern for pattern in self.by_first.get(pair[0], ()) if pattern.second(pair[1]))
+        return self[pair]
+
+    def among(self, tokens: list[str]) -> Iterator[int]:
+        padded = [*tokens, "", "", ""]
+        is_first = list(map(self.by_first.__contains__, tokens))
+        pairs = zip(compress(tokens, is_first), compress(padded[1:], is_first), strict=True)
+        for index in compress(compress(count(), is_first), map(self.__getitem__, pairs)):
+            before, after = padded[index - 1].lower(), padded[index + 2].lower()
+            for pattern in self[padded[index], padded[index + 1]]:
+                if pattern.around is None or pattern.around(before, after):
+                    yield index
+                    break
+
+
+_SUSPICIONS = _Suspicions()
+
+
+def _next_token(paragraph: Paragraph, index: int) -> str:
+    """It may stand in markup, where the paragraph hides it."""
+    token = _TOKEN.match(paragraph.passage.body, paragraph.piece(index).end)
+    return token[1] if token else ""
+
+
+def _mistakes(paragraph: Paragraph) -> Iterator[tuple[int, Mistake]]:
+    for index, word in enumerate(paragraph.words):
+        if word not in _SUSPICIONS.by_first and "'" not in word:
+            continue
+        # As tokens, `it's` is `it` and `s`.
+        first, _, ending = word.partition("'")
+        following = _next_token(paragraph, index)
+        pairs = [(first, ending), (ending, following)] if ending else [(first, following)]
+        gap = paragraph.gap(index)
+        if not paragraph.word(index + 1) or ("\n" not in gap and len(gap.strip("*")) != 1):
+            continue
+        for pattern in (pattern for pair in pairs for pattern in _SUSPICIONS[pair]):
+            if mistake := pattern.judge(Spot(paragraph, index)):
+                yield index + mistake.step, mistake
+                break
+
+
+def _finding(document: Document, paragraph: Paragraph, index: int, mistake: Mistake) -> Finding | None:
+    first, last = paragraph.piece(index), paragraph.piece(index + mistake.length - 1)
+    text = paragraph.passage.raw[first.start : last.end]
+    if (
+        "\n" in text
+        or not first.text[0].isalpha()
+        or sum(map(str.isalpha, paragraph.nearby(index))) < 2
+        or paragraph.is_foreign(index)
+    ):
+        return None
+    fix, *others = (in_case_of(first.text, each) for each in (mistake.fix, *mistake.others))
+    return RULE.finding(
+        document,
+        paragraph.passage,
+        (first.start, last.end),
+        fix,
+        sure=mistake.is_sure and not paragraph.is_in_heading(index),
+        message=f"{text} should be {fix}: {mistake.reason}",
+        cause=f"{text.lower()} {mistake.fix}: {mistake.reason}",
+        candidates=others,
+    )
+
+
+def wrong_words(document: Document) -> list[Finding]:
+    findings = (
+        _finding(document, paragraph, index, mistake)
+        for paragraph in paragraphs_with(document, _SUSPICIONS.among)
+        for index, mistake in _mistakes(paragraph)
+    )
+    return list(filter(None, findings))
+
+
+def check(repository: Repository) -> Iterator[Finding]:
+    for findings in repository.facts(wrong_words).values():
+        yield from filter(repository.shared(other_tools).allows, findings)
+
+
+RULE = Rule("wrong-word", "typo", __doc__, (wrong_words,), check)

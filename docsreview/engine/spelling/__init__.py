@@ -1,0 +1,1 @@
+"""Finding words that are not words, and what was meant."""

@@ -1,0 +1,164 @@
+"""What a repository has already told codespell, typos, cspell and Sphinx's spelling extension.
+
+A mistake in their files is theirs to report, so what does not parse is passed over.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
+from typing import Any
+
+from docsreview.engine.findings import Finding
+from docsreview.engine.patterns import path_test
+from docsreview.engine.repository import Repository
+from docsreview.engine.tree import Tree, read_text
+
+_TYPOS_FILES = ("typos.toml", "_typos.toml", ".typos.toml")
+_CSPELL_FILE = re.compile(r"(?:\.config/|\.vscode/)?\.?cspell(?:\.config)?\.(?:jsonc?|ya?ml)", re.IGNORECASE)
+_WORD_LISTS = ("spelling_wordlist.txt", ".codespellignore", ".codespell-ignore", ".codespell-ignore-words")
+_JSON_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_CODESPELL_OPTIONS = {"-L": "ignore-words-list", "-I": "ignore-words", "-S": "skip"}
+
+
+def _at(table: Any, *keys: str) -> Any:
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
+
+
+def _strings(value: Any) -> list[str]:
+    """Of a list, a table's keys, or one string with commas."""
+    items = value if isinstance(value, list | dict) else [value]
+    return [part.strip() for item in items if isinstance(item, str) for part in re.split("[,\n]", item) if part.strip()]
+
+
+def _toml(text: str) -> Any:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
+def _ini(text: str) -> Any:
+    import configparser
+
+    parser = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    parser.read_string(text)
+    return {name.lower(): dict(parser[name]) for name in parser.sections()}
+
+
+def _yaml(text: str) -> Any:
+    import yaml
+
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def _json_with_comments(text: str) -> Any:
+    import json
+
+    return json.loads(re.sub(r",(?=\s*+[\]}])", "", _JSON_COMMENT.sub(lambda match: match[1] or "", text)))
+
+
+class OtherTools:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.words: set[str] = set()
+        self._skips: list[str] = []
+        self._excludes: list[str] = []
+        for table in self._codespell_tables():
+            self._read_codespell(table)
+        for table in self._typos_tables():
+            self._read_typos(table)
+        for path in tree.entries:
+            if path.endswith(_WORD_LISTS):
+                self._read_word_list(path)
+            elif "pell" in path and _CSPELL_FILE.fullmatch(path):
+                self._read_cspell(path)
+        self._is_excluded = path_test(filter(_is_valid_pattern, self._excludes))
+
+    def allows(self, finding: Finding) -> bool:
+        path = finding.path
+        if finding.text.lower() in self.words or self._is_excluded(path):
+            return False
+        # codespell matches a file's name, a folder's name, or the path up to either.
+        parts = path.split("/") if self._skips else []
+        names = [*parts, *("/".join(parts[: depth + 1]) for depth in range(len(parts)))]
+        return not any(fnmatch(name, skip) or fnmatch(f"./{name}", skip) for skip in self._skips for name in names)
+
+    def _parsed(self, path: str, parse: Callable[[str], Any], *, if_it_has: str = "") -> Any:
+        text = read_text(self._tree, path)
+        try:
+            return parse(text) if text and if_it_has in text.lower() else None
+        except Exception:  # Each parser has its own errors.
+            return None
+
+    def _accept(self, value: Any) -> None:
+        self.words.update(word.lower() for word in _strings(value))
+
+    def _read_word_list(self, path: str) -> None:
+        text = read_text(self._tree, posixpath.normpath(path)) or ""
+        self._accept([line.partition("#")[0] for line in text.splitlines()])
+
+    def _codespell_tables(self) -> Iterator[Any]:
+        for path in (".codespellrc", "setup.cfg", "tox.ini"):
+            yield _at(self._parsed(path, _ini, if_it_has="[codespell]"), "codespell")
+        yield _at(self._parsed("pyproject.toml", _toml, if_it_has="tool.codespell"), "tool", "codespell")
+        sources = _at(self._parsed(".pre-commit-config.yaml", _yaml, if_it_has="codespell"), "repos")
+        for source in sources if isinstance(sources, list) else ():
+            hooks = _at(source, "hooks")
+            for hook in hooks if isinstance(hooks, list) else ():
+                if _at(hook, "id") == "codespell":
+                    yield _as_table(",".join(_strings(hook.get("args"))))
+
+    def _read_codespell(self, table: Any) -> None:
+        self._accept(_at(table, "ignore-words-list"))
+        for path in _strings(_at(table, "ignore-words")):
+            self._read_word_list(path)
+        self._skips += (skip.rstrip("/") for skip in _strings(_at(table, "skip")))
+
+    def _typos_tables(self) -> Iterator[Any]:
+        yield from (self._parsed(path, _toml) for path in _TYPOS_FILES)
+        yield _at(self._parsed("pyproject.toml", _toml, if_it_has="tool.typos"), "tool", "typos")
+        cargo = self._parsed("Cargo.toml", _toml, if_it_has="metadata.typos")
+        yield from (_at(cargo, owner, "metadata", "typos") for owner in ("workspace", "package"))
+
+    def _read_typos(self, table: Any) -> None:
+        self._excludes += _strings(_at(table, "files", "extend-exclude"))
+        by_type = _at(table, "type")
+        for section in (_at(table, "default"), *(by_type.values() if isinstance(by_type, dict) else ())):
+            for key in ("extend-words", "extend-identifiers"):
+                if isinstance(corrections := _at(section, key), dict):
+                    # A word that is corrected to itself is right.
+                    self._accept([word for word, fix in corrections.items() if word.lower() == str(fix).lower()])
+
+    def _read_cspell(self, path: str) -> None:
+        table = self._parsed(path, _json_with_comments if "json" in path.lower() else _yaml)
+        self._accept(_at(table, "words"))
+        self._accept(_at(table, "ignoreWords"))
+        self._excludes += _strings(_at(table, "ignorePaths"))
+        definitions = _at(table, "dictionaryDefinitions")
+        for definition in definitions if isinstance(definitions, list) else ():
+            for word_list in _strings(_at(definition, "path")):
+                self._read_word_list(posixpath.join(posixpath.dirname(path), word_list))
+
+
+def _as_table(arguments: str) -> dict[str, str]:
+    """codespell's command-line options, joined by commas, under the names that its configuration gives them."""
+    options = re.findall(r"(?:^|[, ])(--[a-z-]+|-[A-Za-z])[=, ]*(.*?)(?=[, ]-|$)", arguments)
+    table: dict[str, str] = {}
+    for option, value in options:
+        key = _CODESPELL_OPTIONS.get(option, option.lstrip("-"))
+        table[key] = table.get(key, "") + "," + value.strip("'\"")
+    return table
+
+
+def _is_valid_pattern(pattern: str) -> bool:
+    try:
+        path_test([pattern])
+    except ValueError:
+        return False
+    return True
+
+
+def other_tools(repository: Repository) -> OtherTools:
+    return OtherTools(repository.tree)

@@ -1,0 +1,112 @@
+"""Which of the repository's distinct words may be misspelt, judged without their sentences."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from docsreview.engine.english.known_misspellings import known_corrections
+from docsreview.engine.english.lexicon import COMMON, commonness, pair_commonness
+from docsreview.engine.english.morphology import is_derived, splits
+from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
+from docsreview.engine.spelling.computing_words import COMPUTING_WORDS
+from docsreview.engine.spelling.slips import slip_cost
+from docsreview.engine.spelling.word_use import RARE_SPREAD, WordUse
+
+_LISTED_LEAD = 18
+_HOPELESS = -22
+_JARGON_SPREAD = 12
+_HEXADECIMAL = re.compile(r"[a-f]+")
+# Real words that technical writing hardly ever means. The list of known misspellings leaves such words out.
+_SELDOM_MEANT = pairs(
+    """
+    anther:another bellow:below calender:calendar complier:compiler defiantly:definitely manger:manager
+    polices:policies preform:perform preformed:performed preforming:performing preforms:performs pubic:public
+    scrip:script singe:single statue:status therefor:therefore tress:trees trough:through
+    """
+)
+_CONTRACTIONS = words(
+    """
+    aren't can't couldn't didn't doesn't don't hadn't hasn't haven't isn't mustn't needn't shouldn't wasn't weren't
+    won't wouldn't that's there's they're they've what's you'll you're you've we've
+    """
+)
+_WITH_APOSTROPHE = {written.replace("'", ""): written for written in _CONTRACTIONS}
+
+
+class Candidate(NamedTuple):
+    word: str
+    weight: int
+    """How likely it is, before its sentence is looked at."""
+
+
+class Suspect(NamedTuple):
+    candidates: tuple[Candidate, ...]
+    basis: Literal["listed", "rare word", "unlisted", "name"]
+    """`rare word`: listed as a misspelling, though a dictionary has it. `name`: near one that the prose often uses."""
+    doubt: int
+    """What the repository's use of it says for its being right."""
+
+
+def _is_compound(word: str, use: WordUse) -> bool:
+    """Programmers join words freely: `hostname`, `dataloader`."""
+    return any(
+        all(part not in FUNCTION_WORDS and use.weight(part) > (20 if len(part) == 3 else 8) for part in parts)
+        for parts in splits(word, 3)
+        if use.is_established(parts[0]) and use.is_established(parts[1])
+    )
+
+
+def _run_together(word: str) -> Iterator[Candidate]:
+    for first, second in splits(word, 2):
+        if (first in FUNCTION_WORDS or second in FUNCTION_WORDS) and pair_commonness(first, second) >= 78:
+            yield Candidate(f"{first} {second}", pair_commonness(first, second) - 68 + (10 if second == "the" else 0))
+
+
+def _weights(word: str, use: WordUse) -> dict[str, int]:
+    return {meant: use.weight(meant) - slip_cost(word, meant) for meant in use.near(word)} | dict(_run_together(word))
+
+
+def _best_first(weights: dict[str, int]) -> tuple[Candidate, ...]:
+    return tuple(Candidate(*item) for item in sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:5])
+
+
+def _listed(word: str, corrections: list[str], use: WordUse) -> Suspect | None:
+    is_word = bool(commonness(word))
+    if len(word) < 6 and use.spread[word] > _JARGON_SPREAD:
+        return None
+    if is_word and (use.spread[word] > RARE_SPREAD or max(map(commonness, corrections)) < commonness(word) + 14):
+        return None
+    # A list's corrections are not the only ones that this repository may have meant.
+    weights = {meant: weight - _LISTED_LEAD for meant, weight in _weights(word, use).items() if not is_word}
+    weights |= {meant: use.weight(meant) - slip_cost(word, meant) for meant in corrections}
+    return Suspect(
+        _best_first(weights),
+        "rare word" if is_word else "listed",
+        min(24 if len(word) < 7 else 12, 6 * use.in_names(word)),
+    )
+
+
+def _unlisted(word: str, use: WordUse) -> Suspect | None:
+    if use.spread[word] > RARE_SPREAD or use.in_names(word) > 1 or len(word) < 4 or _HEXADECIMAL.fullmatch(word):
+        return None
+    weights = _weights(word, use)
+    doubt = 4 * (use.spread[word] - 1) + 14 * use.in_names(word)
+    if weights and (is_derived(word, use.is_established) or _is_compound(word, use)):
+        doubt += 40 if word.removesuffix("s") in COMPUTING_WORDS else 22
+    weights = {meant: weight for meant, weight in weights.items() if weight - doubt > _HOPELESS}
+    return Suspect(_best_first(weights), "unlisted", doubt) if weights else None
+
+
+def find_suspects(use: WordUse, accepted: frozenset[str]) -> dict[str, Suspect]:
+    """Keyed by the word in lower case."""
+    uncommon = sorted(word for word in use.spread.keys() - COMPUTING_WORDS - accepted if commonness(word) < COMMON + 3)
+    listed = known_corrections(uncommon) | {wrong: [right] for wrong, right in _SELDOM_MEANT.items()}
+    suspects = {}
+    for word in uncommon:
+        if word in listed:
+            suspects[word] = _listed(word, listed[word], use)
+        elif not commonness(word):
+            suspects[word] = _unlisted(word, use)
+    for word in sorted(_WITH_APOSTROPHE.keys() & use.spread.keys() - accepted):
+        suspects[word] = Suspect((Candidate(_WITH_APOSTROPHE[word], 20),), "listed", 12 * bool(commonness(word)))
+    return {word: suspect for word, suspect in suspects.items() if suspect}
