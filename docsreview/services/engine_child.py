@@ -3,6 +3,7 @@
 It knows nothing of Django, so that the engine can fork safely.
 """
 
+import gc
 import itertools
 import json
 import os
@@ -47,6 +48,7 @@ def with_context(tree: Tree, findings: list[Finding]) -> Iterator[dict[str, Any]
 
 
 def main() -> None:
+    gc.disable()  # The engine makes millions of small objects and next to no cycles.
     request = json.loads(sys.stdin.buffer.readline())
     when_parent_ends(lambda: os.killpg(os.getpid(), signal.SIGKILL))
     # Whatever else is printed must not get among the events.

@@ -32,7 +32,8 @@ def request_pull_request(repository: Repository, user: User) -> PullRequest:
     pull_request = repository.pull_requests.create(
         author=user,
         base_branch=repository.last_scan.branch,
-        branch=f"docsreview/fixes-{timezone.now():%Y%m%d}-{secrets.token_hex(3)}",
+        # With a slash, it could not be pushed beside a branch named docsreview.
+        branch=f"docsreview-{timezone.now():%Y%m%d}-{secrets.token_hex(3)}",
     )
     accepted.update(pull_request=pull_request)
     jobs.send(pull_request)

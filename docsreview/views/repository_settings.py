@@ -55,8 +55,8 @@ def let_in(request: HttpRequest, repository_id: int) -> HttpResponse:
     if not form.is_valid():
         raise UserError("Choose a person who has signed in, and a role.")
     user, role = form.cleaned_data["user"], form.cleaned_data["role"]
-    # With no forge to ask, letting somebody in is the explicit grant.
-    access.let_in(repository, user, role, is_granted=form.cleaned_data["is_granted"] or repository.forge is None)
+    # A local folder has no forge to ask, so letting somebody in is the explicit grant.
+    access.let_in(repository, user, role, is_granted=form.cleaned_data["is_granted"] or repository.is_local)
     if access.has_role(user, repository, role):
         messages.success(request, f"{user} now has the {role.label.lower()} role.")
     else:

@@ -40,6 +40,8 @@ ENABLE_FEDERATED_AVATAR = false
 ALLOWED_HOST_LIST = loopback
 [oauth2]
 INVALIDATE_REFRESH_TOKENS = true
+; Shorter than the margin that tokens are renewed with, so that every use of one renews it for real.
+ACCESS_TOKEN_EXPIRATION_TIME = 290
 JWT_SIGNING_ALGORITHM = HS256
 [log]
 LEVEL = Error
