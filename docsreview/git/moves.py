@@ -4,12 +4,13 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from docsreview.engine.tree import Move
 from docsreview.git.runner import GitError
 
-MOST_COMMITS = 3000
+MOST_COMMITS = 2000
 MOST_RENAMES_IN_A_ROW = 4
 MOST_PATHS = 500
 _CHANGE = re.compile(r"R(\d+)\0([^\0]+)\0([^\0]+)\0")
@@ -71,7 +72,10 @@ class _History:
                 step = newer.get(path) or old.steps[path]
                 self.steps[path] = step if step and step.commit in in_reach else None
             paths -= remembered
-        self.steps |= dict.fromkeys(paths) | self._last_steps(paths, self._commits)
+        self.steps |= dict.fromkeys(paths)
+        # Most are found among the newest commits, and each path that is dropped makes the older ones cheaper.
+        for start, end in pairwise((0, MOST_COMMITS // 8, MOST_COMMITS // 2, MOST_COMMITS)):
+            self.steps |= self._last_steps({path for path in paths if not self.steps[path]}, self._commits[start:end])
 
     def _text(self, *arguments: str, stdin: str = "") -> str:
         return os.fsdecode(self._git(*arguments, stdin=os.fsencode(stdin)))

@@ -9,8 +9,8 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _URL = re.compile(r"""https?://[^\s<>"`|\\^\x00\x01]++""")
 _AFTER_URL = re.compile(r"\]\(|\]\[|'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
-_FORGE_PATHS = ("/blob/", "/tree/", "/raw", "/src/branch/", "/media/branch/")
-_FORGE_FRONT_PAGE = re.compile(r"https?://[^/]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
+_FORGE_FILE = re.compile(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
+_FORGE_FRONT_PAGE = re.compile(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
 _PLACEHOLDER = re.compile(
     r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
     | (?:\b|_)(?:[xX]{3,}|N{3,}|TODO|TBD|FIXME|[Xx]\.[Yy]|YOUR|your[-_](?:user|name|repo|org|project)\w*)(?:\b|_)
@@ -60,7 +60,7 @@ def is_for_a_script(fragment: str) -> bool:
 
 def may_be_own(url: str) -> bool:
     """Whether it has the shape of a file's or a front page's address on a forge. Which repository's is asked later."""
-    return any(part in url for part in _FORGE_PATHS) or bool(_FORGE_FRONT_PAGE.match(url))
+    return bool(_FORGE_FILE.search(url) or ("#" in url and _FORGE_FRONT_PAGE.search(url)))
 
 
 def url_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -3,8 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.fuzz import ratio
 
 from docsreview.engine.findings import Evidence
 from docsreview.engine.links.addresses import split_address
@@ -15,6 +18,7 @@ from docsreview.engine.links.resolver import Broken, Resolver
 from docsreview.engine.sites.site import letters_of
 
 _FILLERS = frozenset("a an and are as at by do does for from how in is it of on or the to what with your".split())  # noqa: SIM905
+_ENDING = re.compile("(?<=...)(?:ing|ed|es|e|s)$")
 _NEAR = 0.6
 _SLIP = 0.995
 # Comparing each broken link with every heading would take quadratic time in a huge page.
@@ -33,28 +37,25 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
-def _stems(text: str) -> set[str]:
-    return {re.sub("(?<=...)(?:ing|ed|es|e|s)$", "", word) for word in _words(text) if word not in _FILLERS}
+@lru_cache(maxsize=2**14)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(_ENDING.sub("", word) for word in _words(text) if word not in _FILLERS)
 
 
 def _likeness(wanted: str, anchor: str) -> float:
-    from rapidfuzz.fuzz import ratio
-
     ours, theirs = _stems(wanted), _stems(anchor)
-    numbers = [re.findall(r"\d+", each) for each in (wanted, anchor)]
     spelling = ratio(letters_of(wanted), letters_of(anchor)) / 100
     shared = len(ours & theirs)
     # A heading is reworded more often by adding words than by dropping them.
     wording = 0.65 * shared / len(ours) + 0.25 * shared / len(theirs) if shared else 0
     score = max(spelling if spelling >= 0.88 else 0, wording + 0.05 * spelling)
+    numbers = [re.findall(r"\d+", each) for each in (wanted, anchor) if score >= 0.5]
     # Another number is often another version or another step.
-    return score * 0.8 if all(numbers) and numbers[0] != numbers[1] else score
+    return score * 0.8 if numbers and all(numbers) and numbers[0] != numbers[1] else score
 
 
 def is_slip(wanted: str, anchor: str) -> bool:
     """Whether one is the other with a letter or two mistyped."""
-    from rapidfuzz.distance import OSA
-
     ours, theirs = letters_of(wanted), letters_of(anchor)
     if OSA.distance(ours, theirs) > (len(ours) >= 7) + (len(ours) >= 18):
         return False

@@ -14,7 +14,7 @@ from docsreview.engine.readers.reading import PASSAGE_BREAK
 
 _URL = re.compile(r"://\S*+")
 _PAGE_LINK = re.compile(r"\.md[)#]")
-_SPHINX_MARKUP = re.compile(r":(?:ref|doc):`|\.\. _")
+_SPHINX_MARKUP = (re.compile(":(?:ref|doc):`"), re.compile(r"\.\. _"))  # One search for both is slower.
 
 
 def passages_at(document: Document, offsets: list[int]) -> list[Passage]:
@@ -52,10 +52,10 @@ def _links_in(document: Document, passage: Passage) -> Iterator[Link]:
 
 def comment_links(document: Document) -> Page | None:
     prose = document.reading.prose
-    offsets = [url.start() for url in _URL.finditer(prose) if may_be_own("https" + url[0])]
+    offsets = [url.start() for url in _URL.finditer(prose) if may_be_own(url[0])]
     offsets += (match.start() for match in _PAGE_LINK.finditer(prose)) if "](" in prose else ()
     if document.path.endswith((".py", ".pyx", ".pyi")) and (":`" in prose or ".. _" in prose):
-        offsets += (match.start() for match in _SPHINX_MARKUP.finditer(prose))
+        offsets += (match.start() for pattern in _SPHINX_MARKUP for match in pattern.finditer(prose))
     passages = passages_at(document, offsets)
     links = [link for passage in passages for link in _links_in(document, passage)]
     labels = [normal_name(label.strip("`")) for passage in passages for label in LABEL.findall(passage.body)]

@@ -36,6 +36,8 @@ _LINKING_TAGS = frozenset({"a", "img", "source", "video", "audio"})
 _HTML_HEADING = re.compile(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
 _INNER_HEADING = re.compile(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
 _LAX_HEADING = re.compile(r"\n#{1,6}+([^ \n][^\n]*+)")
+_MARKUP_IN_CODE = re.compile(r"[\[\]<>{$]|://")
+_PLAIN_HEADING = re.compile(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+")
 _INNER_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
 _INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
 _UNSHOWN = re.compile(
@@ -88,7 +90,7 @@ class MarkdownLinks:
         self._document, self._page = document, page
         self._headings: list[tuple[int, str]] = []
         self._outside_blocks, self.visible = self._read_structure()
-        """The page with its code and comments hidden."""
+        """The page with its comments hidden, and whatever code could be taken for a link."""
 
     def _read_structure(self) -> tuple[str, str]:
         page = self._page
@@ -103,7 +105,8 @@ class MarkdownLinks:
                 if heading is not None and not in_image:
                     heading.append(event["Text"])
             elif "Code" in event:
-                inline.append(page.span(byte_range))
+                if _MARKUP_IN_CODE.search(event["Code"]):
+                    inline.append(page.span(byte_range))
                 if heading is not None:
                     heading.append(event["Code"])
             elif "Start" in event:
@@ -171,7 +174,12 @@ class MarkdownLinks:
     def destinations(self) -> Iterator[tuple[Form, tuple[int, int], str]]:
         """The form, span and title of each link that has a destination."""
         text, body = self.visible, self._page.body
+        # Most links are a table of contents, and every renderer gives a heading of plain words the same anchor.
+        plain = (heading for _, heading in self._headings if _PLAIN_HEADING.fullmatch(heading))
+        surely_fine = {f"#{heading.lower().replace(' ', '-')}" for heading in plain}
         for match in DESTINATION.finditer(text):
+            if match[2] in surely_fine:
+                continue
             opening = opening_bracket(text, match.start())
             if opening is None or text[match.start() - 1] == "\\":
                 continue

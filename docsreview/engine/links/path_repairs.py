@@ -6,6 +6,8 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from docsreview.engine.findings import Evidence
 from docsreview.engine.links.addresses import split_address
 from docsreview.engine.links.anchor_repairs import AnchorRepairs, is_slip
@@ -137,8 +139,6 @@ class PathRepairs:
             yield Guess(grown, False, f"there is {grown}")
 
     def _near_names(self, broken: Broken) -> Iterator[Guess]:
-        from rapidfuzz import fuzz, process
-
         target = broken.verdict.target
         siblings = [path for path in self._files.children.get(folder_of(target), ())[:1000] if path != broken.source]
         stem, suffix = without_suffix(name_of(target)).lower(), target[len(without_suffix(target)) :]

@@ -8,10 +8,12 @@ from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, is_inside, j
 from docsreview.engine.links.page import Form, Page
 from docsreview.engine.sites.site import UNKNOWN, Site, Target, letters_of
 
-_ASCII_PUNCTUATION = re.compile(r"[^\w \x80-\U0010ffff-]")
+_ASCII_PUNCTUATION = re.compile(r"[\x00-\x1f!-,./:-@\[-^`{-\x7f]")
 _KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
 # Unicode files circled and squared letters under symbols, but counts them as alphabetic.
-_ENCLOSED_LETTER = re.compile("[\u24b6-\u24e9\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]")
+_ENCLOSED_LETTERS = frozenset(
+    map(chr, [*range(0x24B6, 0x24EA), *range(0x1F130, 0x1F14A), *range(0x1F150, 0x1F16A), *range(0x1F170, 0x1F18A)])
+)
 _FORGE_PAGES = re.compile(r"(?:^|/)(?:blob|tree|raw|wiki|releases|actions|workflows|issues|pulls?|assets|badges)/")
 
 
@@ -20,7 +22,7 @@ def github_slug(text: str) -> str:
     if text.isascii():
         return text
     return "".join(
-        c for c in text if c == "-" or unicodedata.category(c).startswith(_KEPT_CATEGORIES) or _ENCLOSED_LETTER.match(c)
+        c for c in text if c == "-" or unicodedata.category(c).startswith(_KEPT_CATEGORIES) or c in _ENCLOSED_LETTERS
     )
 
 

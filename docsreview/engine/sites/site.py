@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from docsreview.engine.links.files import MARKDOWN, Files, folder_of, is_inside, joined, without_suffix
@@ -11,6 +12,7 @@ from docsreview.engine.links.page import Form, Heading, Page, without_id
 Slug = Callable[[str], str]
 Anchors = dict[str, Heading | None]
 
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _EMOJI_NAME = re.compile(r":[a-z0-9_+-]+:")
 
 
@@ -23,9 +25,10 @@ class Target(NamedTuple):
 UNKNOWN = Target("", "unknown")
 
 
+@lru_cache(maxsize=2**14)
 def letters_of(text: str) -> str:
     """What every renderer's anchor for a heading has in common."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).lower()))
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text).lower())
 
 
 def hyphenated(text: str) -> str:
