@@ -47,7 +47,7 @@ def _likeness(wanted: str, anchor: str) -> float:
     spelling = ratio(letters_of(wanted), letters_of(anchor)) / 100
     shared = len(ours & theirs)
     # A heading is reworded more often by adding words than by dropping them.
-    wording = 0.65 * shared / len(ours) + 0.25 * shared / len(theirs) if shared else 0
+    wording = 0.65 * shared / len(ours) + 0.25 * shared / len(theirs) if shared and len(theirs) <= 3 * shared else 0
     score = max(spelling if spelling >= 0.88 else 0, wording + 0.05 * spelling)
     numbers = [re.findall(r"\d+", each) for each in (wanted, anchor) if score >= 0.5]
     # Another number is often another version or another step.

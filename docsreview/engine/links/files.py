@@ -1,6 +1,7 @@
 """The repository's files and folders, as the targets of links."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -76,6 +77,11 @@ class Files:
 
     def named(self, name: str) -> list[str]:
         return sorted(self.by_name.get(name.lower(), ()))
+
+    def has_ending(self, path: str) -> bool:
+        """Whether `path` leads to a file from some folder or other."""
+        ending = "/" + re.sub(r"^[./]*/", "", path)
+        return any(f"/{each}".endswith(ending) for each in self.named(name_of(path)))
 
     def has_namesake(self, path: str) -> bool:
         """Whether a file has its name, also with a language before the suffix, as in `guide.fr.md`."""

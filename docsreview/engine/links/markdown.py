@@ -35,7 +35,7 @@ _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"\n]*+)"|'([^'\n
 _LINKING_TAGS = frozenset({"a", "img", "source", "video", "audio"})
 _HTML_HEADING = re.compile(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
 _INNER_HEADING = re.compile(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
-_LAX_HEADING = re.compile(r"\n#{1,6}+([^ \n][^\n]*+)")
+_LAX_HEADING = re.compile(r"\n(?:#{1,6}+|(?=[^\n]{1,100}+\n[ ]{0,3}:[ ]))([^\n]++)")
 _MARKUP_IN_CODE = re.compile(r"[\[\]<>{$]|://")
 _PLAIN_HEADING = re.compile(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+")
 _INNER_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
@@ -60,17 +60,18 @@ _PASTED_PAGE = re.compile(
 )
 # Components and template tags that only frame their content.
 _FRAMES = (
-    r"(?i:/|end|tab|badge|tip|image|img|figure|alert|note|hint|warning|caution|callout|details|raw|highlight|if|else)"
+    r"(?i:/|end|tab|badge|tip|image|img|figure|alert|note|hint|warning|caution|callout|details|raw|highlight|if|else"
+    r"|info|danger)"
 )
 _BUILT_CONTENT = re.compile(
     rf"""\n(?:
-        [ \t]*+(?: -+8<-+ | :::[ ]+[A-Za-z_]\w*+(?:\.\w|\n[ ]+\w+:) | \[\[autodoc | <!--[ ]?@include | @\[?include
+        [ \t]*+(?: -+8<-+ | :::[ ]+(?!{_FRAMES})[A-Za-z_][\w.]*+(?![^\n]) | \[\[autodoc | <!--[ ]?@include | @\[?include
                  | (?:\{{\{{[%<]?+|\{{[%!]-?+)[ ]*+(?!{_FRAMES}) | <(?!{_FRAMES})[A-Z][a-z]\w*+[\s/>] )
       | [A-Z]++(?:_[A-Z]++){{2,}}+[ ]*+(?:\n|\Z) )""",
     re.VERBOSE,
 )
 _BUILT_BY_MYST = re.compile(r"\{(?:eval-rst|include|auto\w+|py:\w+|doxygen\w+|glossary)\}")
-_FRONT_MATTER_KEY = re.compile(r"^([\w-]++)[ \t]*+[:=]([^\n]*+(?:\n[ \t-][^\n]*+)*+)", re.MULTILINE)
+_FRONT_MATTER_KEY = re.compile(r"^([\w-]++)[ \t]*+[:=]([^\n]*+)", re.MULTILINE)
 
 
 def opening_bracket(text: str, closing: int) -> int | None:
@@ -233,6 +234,11 @@ class MarkdownLinks:
         for offset, text in sorted(found):
             yield text, self._document.position(offset)[0], given_id(text)
 
+    def _lax_headings(self) -> list[str]:
+        parsed = {offset for offset, _ in self._headings}
+        lines = (line[1] for line in _LAX_HEADING.finditer("\n" + self._page.body) if line.start() not in parsed)
+        return [_INNER_MARKUP.sub("", line).strip() for line in lines]
+
     def page(self, links: list[Link]) -> Page:
         body, text = self._page.body, self.visible
         ids = [body[slice(*span)] for _, attribute, span in self._attributes if attribute in ("id", "name")]
@@ -256,5 +262,5 @@ class MarkdownLinks:
             [label for label, _ in self._definitions],
             is_open,
             {key: value.strip().strip("\"'") for key, value in keys},
-            [_INNER_MARKUP.sub("", line).strip() for line in _LAX_HEADING.findall("\n" + text)],
+            self._lax_headings(),
         )

@@ -55,7 +55,8 @@ class Page(NamedTuple):
     """A build adds content to it, so it may have anchors and names that its source does not show."""
     front_matter: Mapping[str, str] = {}
     lax_headings: Sequence[str] = ()
-    """Lines such as `##Title` that CommonMark reads as text, and older parsers as headings."""
+    """What other parsers than CommonMark's may give an anchor: `##Title`, the term of a definition, or a heading
+    that seems to be code because a fence began inside a tag."""
 
 
 def link_at(document: Document, passage: Passage, form: Form, span: tuple[int, int], title: str = "") -> Link:

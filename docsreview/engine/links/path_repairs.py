@@ -94,7 +94,7 @@ class PathRepairs:
         yield from (Guess(path, len(cased) == 1, "its letter case differs") for path in cased)
 
         own = self._resolver.own_urls.split(broken.link.text)
-        written = own[1] if own else broken.link.text
+        written = own[1] if own else broken.link.text.strip("`'\"")
         tail = re.sub(r"^(?:\.*/)+", "", split_address(written.replace("\\", "/")).path)
         tail = tail.rstrip("/")
         bases = [""] if own else [*ancestors(broken.source), broken.verdict.site.root]
@@ -131,7 +131,9 @@ class PathRepairs:
             return
         for path in ranked[:MOST_CANDIDATES]:
             is_own = self._files.repository.roles.get(path) != "names"
-            is_sure = len(paths) == 1 and is_own and path in self._files.entries
+            # `install.md` may be anything's; `install-on-windows.md` or `windows/install.md` is the one that was meant.
+            is_telling = kinship(path)[0] > 1 or len(_parts(without_suffix(name_of(path)).strip("_"))) > 1
+            is_sure = len(paths) == 1 and is_own and is_telling and path in self._files.entries
             yield Guess(path, is_sure, f"there is {path}")
         # A page that grew into a folder.
         grown = self._files.first(f"{without_suffix(target)}/{name}" for name in ("index.md", "README.md", "index.rst"))

@@ -68,7 +68,8 @@ class References:
         if _CODE_LIKE.search(label) or is_rustdoc or (label.isdigit() and (link.title.isdigit() or not has_numbers)):
             return None
         # `[docs][fix] Subject` is a pair of tags.
-        is_phrase = " " in link.title.strip() and not link.title.isupper()
+        is_phrase = " " in link.title.strip() and not (link.title.isupper() or link.title[0].isdigit())
+        is_phrase &= bool(page.names) or not (" " in label or label.isupper())
         repairs = near_names(label, page.names) if link.title != label else []
         if not (is_phrase or repairs or (page.names and (link.title == label or "`" in link.title))):
             return None

@@ -75,6 +75,7 @@ def _spellings(resolver: Resolver, broken: Broken, target: str) -> Iterator[str]
         is_front_page = own[0].rstrip("/").count("/") < 5
         yield ((is_front_page and resolver.own_urls.prefix()) or own[0]) + escaped(target) + slash
         return
+    source, target = verdict.site.place_of(source), verdict.site.place_of(target)
     here = relative(target, folder_of(source))
     nearby = [f"./{here}" if old.startswith("./") and not here.startswith("..") else here, f"../{here}"]
     nearby.append(relative(target, without_suffix(source)))

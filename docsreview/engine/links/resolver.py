@@ -123,9 +123,9 @@ class Resolver:
                 return [site]
             return [site, self.forge] if site.is_certain else [self.forge, site]
         page = self.files.pages.get(path)
-        is_source = not path.endswith(PAGE_SUFFIXES)
+        is_plain_text = not path.endswith(PAGE_SUFFIXES)
         has_site_markup = page and (page.front_matter or page.is_open or any(given for _, _, given in page.headings))
-        if is_source or has_site_markup or path.endswith(".mdx") or self._is_published_elsewhere(folder_of(path)):
+        if is_plain_text or has_site_markup or path.endswith(".mdx") or self._is_published_elsewhere(folder_of(path)):
             return [self.forge, self.any_generator]
         return [self.forge]
 
@@ -169,11 +169,15 @@ class Resolver:
                 yield self._own_url(own[1])
         elif link.form in ("doc", "file", "include"):
             yield from self._build_verdicts(source, link, text)
+        elif link.place != "page":
+            yield self._comment_verdict(source, text)
         else:
             path, query, fragment = split_address(text)
             for site, page in self.readings(source):
                 target = site.locate(page, link.form, path) if path else Target(source, "found")
-                yield self._verdict(site, target, query, fragment)
+                # The forge's doubt about a route is only that some site may serve it, and here one is known to.
+                if not (site is self.forge and target is UNKNOWN and path[0] == "/" and self.site_of(page)):
+                    yield self._verdict(site, target, query, fragment)
                 if not path and page != source:
                     yield self._verdict(site, Target(page, "found"), query, fragment, is_closed=True)
             if path.startswith("/") and not self.site_of(source):
@@ -191,6 +195,13 @@ class Resolver:
         return self._verdict(
             self.forge, UNKNOWN if self.files.is_behind_link(path) else Target(path, "missing"), "", ""
         )
+
+    def _comment_verdict(self, source: str, text: str) -> Verdict:
+        path, query, fragment = split_address(text)
+        target = self.forge.locate(source, "link", path)
+        # A generator may show it in any page, from which its path then counts.
+        is_elsewhere = target.state == "missing" and self.files.has_ending(path)
+        return self._verdict(self.any_generator, UNKNOWN if is_elsewhere else target, query, fragment)
 
     def _build_verdicts(self, source: str, link: Link, text: str) -> Iterator[Verdict]:
         """For what Sphinx or docutils reads while it builds the page."""

@@ -46,10 +46,11 @@ class MdBook(Site):
         return UNKNOWN if is_beside or is_redirected or is_built else self.missing(target)
 
     def slug(self, text: str) -> str:
-        return hyphenated(text).lower()
+        # Smart punctuation, on by default since version 0.5, makes a dash of each run of hyphens.
+        is_smart = not re.search(r"smart-punctuation\s*=\s*false", self._text)
+        return hyphenated(re.sub("--+", "", text) if is_smart else text).lower()
 
     def other_slugs(self, path: str, text: str) -> Iterator[str]:
         yield from super().other_slugs(path, text)
-        # Versions before 0.5 lower only ASCII letters, and smart punctuation turns runs of hyphens into dashes.
+        # Versions before 0.5 lower only ASCII letters, and keep their hyphens.
         yield hyphenated(text).encode().lower().decode()
-        yield self.slug(re.sub("--+", "", text))

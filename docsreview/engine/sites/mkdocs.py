@@ -27,6 +27,7 @@ class MkDocs(Site):
     """Its configuration is searched, not loaded: a YAML loader takes longer to import than a small check may."""
 
     name = "MkDocs"
+    numbers_empty_slugs = True
 
     def __init__(self, files: Files, configuration: str) -> None:
         self._text = re.sub(r"(?m)^[ \t]*#.*", "", files.text(configuration))
@@ -69,6 +70,10 @@ class MkDocs(Site):
         path = joined(self.root, inner)
         is_copied = inner.split("/")[0] in self._copied_folders and path not in self.files.entries
         return joined(self._home, inner) if is_copied else path
+
+    def place_of(self, path: str) -> str:
+        inner = self._in_site(path)
+        return path if inner is None else joined(self.root, inner)
 
     def serves(self, path: str) -> bool:
         is_shadowed = name_of(path) == "README.md" and joined(folder_of(path), "index.md") in self.files.entries
@@ -142,8 +147,6 @@ class MkDocs(Site):
 
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if super().has_anchor(path, page, fragment) or re.match(r"__|_\d+$|only-(?:light|dark)$", fragment):
-            return True
-        if fragment in map(self.slug, page.lax_headings):
             return True
         has_own_slugs = path.endswith(".ipynb") or re.search("slugify|separator: *.?_|INHERIT", self._text)
         return bool(has_own_slugs) and self.has_similar_anchor(page, fragment)

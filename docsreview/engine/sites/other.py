@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, Self
 
-from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, name_of, without_suffix
+from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, without_suffix
 from docsreview.engine.links.page import Form, Page
 from docsreview.engine.sites.gitea import forgejo_slug
 from docsreview.engine.sites.github import GitHub, github_slug
@@ -91,9 +91,8 @@ class OtherSite(Site):
         if not (path.endswith(PAGE_SUFFIXES) or (form == "image" and not path.startswith("/"))):
             return UNKNOWN
         # Many generators count from a folder of their own: that of the content, the language, or the static files.
-        tail = "/" + re.sub(r"^[./]*/", "", path)
         may_count_from_elsewhere = not path.startswith(".") or form == "image" or self.name.startswith("Hugo")
-        if may_count_from_elsewhere and any(f"/{each}".endswith(tail) for each in self.files.named(name_of(path))):
+        if may_count_from_elsewhere and self.files.has_ending(path):
             return UNKNOWN
         return self.missing(targets[0])
 
@@ -105,6 +104,6 @@ class OtherSite(Site):
         yield from (slug(text) for slug in self._generator.slugs)
 
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
-        if super().has_anchor(path, page, fragment) or fragment in map(self.slug, page.lax_headings):
+        if super().has_anchor(path, page, fragment):
             return True
         return not self._generator.slugs and self.has_similar_anchor(page, fragment)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 from docsreview.engine.links.files import MARKDOWN, Files, folder_of, is_inside, joined, without_suffix
-from docsreview.engine.links.page import Form, Heading, Page, without_id
+from docsreview.engine.links.page import Form, Heading, Page, given_id, without_id
 
 Slug = Callable[[str], str]
 Anchors = dict[str, Heading | None]
@@ -54,6 +54,7 @@ class Site:
     """Whether its pages are known to be read there. If not, the forge's reading counts as well."""
     resolves_references = False
     """Whether `[text][label]` can name something that the page does not define."""
+    numbers_empty_slugs = False
     fixed_anchors: tuple[str, ...] = ("top",)
     """What the browser or the theme gives every page."""
 
@@ -76,6 +77,10 @@ class Site:
     def locate(self, source: str, form: Form, path: str) -> Target:
         """Where `path`, which is not empty, leads from the page `source`."""
         raise NotImplementedError
+
+    def place_of(self, path: str) -> str:
+        """Where the file lies while the site is built."""
+        return path
 
     def missing(self, path: str) -> Target:
         return UNKNOWN if self.files.is_out_of_sight(path) else Target(path, "missing")
@@ -105,7 +110,7 @@ class Site:
         for heading in page.headings:
             text, _, given = heading
             anchor = slug = given if given and self.takes_heading_ids else self.slug(self._shown(text))
-            while anchor in anchors:
+            while anchor in anchors or (not anchor and self.numbers_empty_slugs):
                 repeats[slug] = repeats.get(slug, 0) + 1
                 anchor = self.numbered(slug, repeats[slug])
             anchors[anchor] = heading
@@ -125,6 +130,9 @@ class Site:
         if path not in self._others:
             texts = (self._shown(text) for text, _, given in page.headings if not (given and self.takes_heading_ids))
             self._others[path] = {slug for text in texts for slug in self.other_slugs(path, text)}
+            self._others[path].update(
+                given_id(text) or self.slug(text) for text in page.lax_headings if self.builds_pages
+            )
         return self._others[path]
 
     def has_similar_anchor(self, page: Page, fragment: str) -> bool:

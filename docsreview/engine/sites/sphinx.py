@@ -1,18 +1,20 @@
 """Sphinx, with reStructuredText and MyST."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
-from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, name_of
+from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, name_of, relative
 from docsreview.engine.links.page import Form, Page, normal_name
 from docsreview.engine.sites.github import github_slug
 from docsreview.engine.sites.site import UNKNOWN, Site, Target, page_files
 
 BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search")
 _SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".rest", ".py", ".Rmd", ".nblink")
+_SPELT_OUT = str.maketrans({"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l", "\u0131": "i"})
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 # Folders that a build's tools commonly write pages into.
 _BUILT_FOLDER = r"(?:^|/)(?:_?(?:auto\w*|generated|gen|build|stubs|collections))/"
@@ -22,7 +24,7 @@ _WRITES_FILES = (
 
 
 def docutils_slug(text: str) -> str:
-    ascii_text = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()
+    ascii_text = unicodedata.normalize("NFKD", text.lower().translate(_SPELT_OUT)).encode("ascii", "ignore").decode()
     return re.sub(r"^[-0-9]+|-+$", "", re.sub("[^a-z0-9]+", "-", ascii_text))
 
 
@@ -62,7 +64,9 @@ class Sphinx(Site):
     def locate(self, source: str, form: Form, path: str) -> Target:
         target = joined(self.root if path.startswith("/") else folder_of(source), path)
         if form == "doc":
-            return self._document(target, path)
+            # Sphinx drops the steps that would lead above its root.
+            name = posixpath.normpath(posixpath.join("/", relative(folder_of(source), self.root), path))
+            return self._document(joined(self.root, name) if is_inside(source, self.root) else target, path)
         if self.files.exists(target):
             return Target(target, "found")
         if form in ("file", "include"):
