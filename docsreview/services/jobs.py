@@ -83,7 +83,7 @@ class Claim(Generic[J]):
 def check_queue() -> None:
     try:
         with app.connection_for_write() as broker:
-            broker.ensure_connection(max_retries=2, interval_start=0.5, interval_step=0.5)
+            broker.ensure_connection(max_retries=2, interval_start=1, interval_step=0)
     except (BrokerError, KeyError, ValueError) as error:
         raise UserError(f"The queue cannot be used ({error}). Check that it runs, and CELERY_BROKER_URL.") from None
 
