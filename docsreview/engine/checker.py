@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from docsreview.engine.english.lexicon import load_lexicon
 from docsreview.engine.findings import BEHAVIOURAL_PLACES, Finding, Report
 from docsreview.engine.links.web_links import web_links
 from docsreview.engine.markers import markers_of
@@ -26,6 +27,7 @@ def check_tree(
     enabled = [rule for rule in RULES.values() if not settings.disable & {rule.name, rule.kind}]
     rules = [rule for rule in enabled if rule.check]
     repository = Repository(tree, settings, cache_folder, progress)
+    load_lexicon()
     repository.collect(collector for rule in rules for collector in rule.collectors)
 
     findings: list[Finding] = []

@@ -1,20 +1,16 @@
 """One file, read. Each view is worked out when first asked for, and then shared by all rules."""
 
-import re
-import string
-from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress, count
 
 from docsreview.engine import readers
 from docsreview.engine.readers.passage import Passage
-from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading
+from docsreview.engine.readers.reading import PASSAGE_BREAK, TOKEN_CHARACTERS, Reading, offsets_of
 from docsreview.engine.roles import Role, is_generated
 
-_KEPT = (string.ascii_letters + string.digits + "_" + PASSAGE_BREAK).encode()
+_KEPT = (TOKEN_CHARACTERS + PASSAGE_BREAK).encode()
 _TO_SPACES = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256))
-_LINE_FEED = re.compile("\n")
+_BLOCK = 4096
 
 
 def tokens_of(text: str) -> list[str]:
@@ -27,6 +23,7 @@ class Document:
         """`text` has plain line feeds and no byte order mark."""
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(text) else role
+        self._lines_before_block = [0]
 
     @cached_property
     def reading(self) -> Reading:
@@ -46,28 +43,37 @@ class Document:
 
     @cached_property
     def distinct_tokens(self) -> set[str]:
-        return set(self.tokens) - {PASSAGE_BREAK}
-
-    @cached_property
-    def _breaks(self) -> list[int]:
-        return list(compress(count(), map(PASSAGE_BREAK.__eq__, self.tokens)))
+        tokens = set(self.tokens)
+        tokens.discard(PASSAGE_BREAK)
+        return tokens
 
     def passages_at(self, token_indexes: Iterable[int]) -> list[Passage]:
-        numbers = {bisect_left(self._breaks, index) for index in token_indexes}
-        return [self.reading.passage(number) for number in sorted(numbers)]
+        """The indexes are in order."""
+        numbers: dict[int, None] = {}
+        number = counted = 0
+        for index in token_indexes:
+            number += self.tokens[counted:index].count(PASSAGE_BREAK)
+            numbers[number], counted = None, index
+        return list(map(self.reading.passage, numbers))
 
-    def passages_with(self, tokens: Container[str]) -> list[Passage]:
-        return self.passages_at(compress(count(), map(tokens.__contains__, self.tokens)))
+    def passages_with(self, tokens: Iterable[str]) -> list[Passage]:
+        return self.reading.passages_holding(tokens)
+
+    def has_token(self, token: str) -> bool:
+        """In its prose or its code."""
+        return any(True for _ in offsets_of(token, self.text))
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *map(re.Match.end, _LINE_FEED.finditer(self.text))]
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        while len(self._lines_before_block) <= offset // _BLOCK:
+            end = len(self._lines_before_block) * _BLOCK
+            self._lines_before_block.append(self._lines_before_block[-1] + self.text.count("\n", end - _BLOCK, end))
+        line = self._lines_before_block[offset // _BLOCK] + self.text.count("\n", offset - offset % _BLOCK, offset)
+        return line + 1, offset - self.text.rfind("\n", 0, offset)
 
     def line(self, number: int) -> str:
-        starts = self._line_starts
-        return self.text[starts[number - 1] : starts[number] - 1 if number < len(starts) else None]
+        return self._lines[number - 1]

@@ -1,9 +1,9 @@
 """The sentences around a suspect. Telling prose from markup is slow, so it is done only where suspects stand."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
-from itertools import accumulate, compress, count
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document, tokens_of
@@ -96,26 +96,32 @@ def _has_accent(word: str) -> bool:
     return "\x80" <= max(word) < "\u0370" or "\udc80" <= max(word) <= "\udcff"
 
 
-def _is_translation(document: Document) -> bool:
-    tokens = document.distinct_tokens
-    foreign = SURELY_FOREIGN & tokens
+def is_translation(document: Document) -> bool:
+    foreign = SURELY_FOREIGN & document.distinct_tokens
     if len(foreign) < 3:
         return False
     return sum(map(foreign.__contains__, document.tokens)) > sum(map(SURELY_ENGLISH.__contains__, document.tokens))
 
 
-def paragraphs_with(document: Document, find_suspects: SuspectFinder) -> Iterator[Paragraph]:
-    passages = document.passages_at(find_suspects(document.tokens))
-    if not passages or _is_translation(document):
-        return
+def _paragraphs(passages: Iterable[Passage], is_wanted: Callable[[str], bool]) -> Iterator[Paragraph]:
     for passage in passages:
         for text in _PARAGRAPH.finditer(passage.with_sample_comments):
-            if any(True for _ in find_suspects(tokens_of(text[0]))):
+            if is_wanted(text[0]):
                 yield Paragraph(passage, text.start(), text[0])
 
 
-def tokens_among(wanted: Container[str]) -> SuspectFinder:
-    return lambda tokens: compress(count(), map(wanted.__contains__, tokens))
+def paragraphs_with(document: Document, tokens: Set[str]) -> Iterator[Paragraph]:
+    return _paragraphs(document.passages_with(tokens), lambda text: not tokens.isdisjoint(tokens_of(text)))
+
+
+def suspect_paragraphs(document: Document, find_suspects: SuspectFinder) -> Iterator[Paragraph]:
+    """A suspect is a pair of tokens, known by the place of its first."""
+    tokens = document.tokens
+    indexes = list(find_suspects(tokens))
+    if not indexes or is_translation(document):
+        return iter(())
+    pairs = set(map(tuple, (tokens[index : index + 2] for index in indexes)))
+    return _paragraphs(document.passages_at(indexes), lambda text: not pairs.isdisjoint(pairwise(tokens_of(text))))
 
 
 def in_case_of(model: str, text: str) -> str:

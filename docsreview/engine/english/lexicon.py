@@ -7,7 +7,7 @@ The lists come from symspellpy and pyspellchecker, and are boiled down once for 
 import math
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +16,8 @@ from docsreview.engine.cache import recall, store, user_cache_folder
 from docsreview.engine.findings import CheckError
 
 Prepared = TypeVar("Prepared")
+Packed = tuple[str, bytes]
+"""Words and their commonness, in a form that loads at once."""
 
 RAREST = 40
 """Of a word that is in a dictionary, but was not counted."""
@@ -55,7 +57,7 @@ def _commonness(count: str) -> int:
     return round(10 * math.log10(int(count)))
 
 
-def _words() -> tuple[str, bytes]:
+def _words() -> Packed:
     import gzip
     import json
 
@@ -63,43 +65,52 @@ def _words() -> tuple[str, bytes]:
     for word in json.loads(gzip.decompress(_packaged(*_MORE_WORDS).read_bytes())):
         if word.isalpha():
             counted.setdefault(word, RAREST)
+    return _packed(counted)
+
+
+def _pairs() -> dict[str, Packed]:
+    followers: dict[str, dict[str, int]] = defaultdict(dict)
+    for first, second, count in _rows(_PAIRS):
+        followers[first][second] = _commonness(count)
+    return {first: _packed(counted) for first, counted in followers.items()}
+
+
+def _packed(counted: dict[str, int]) -> Packed:
     return " ".join(counted), bytes(counted.values())
 
 
-def _pairs() -> dict[str, str]:
-    followers = defaultdict(list)
-    for first, second, count in _rows(_PAIRS):
-        followers[first].append(f" {second}:{_commonness(count):03}")
-    return {first: "".join(entries) for first, entries in followers.items()}
+def _unpacked(packed: Packed) -> dict[str, int]:
+    return dict(zip(packed[0].split(), packed[1], strict=True))
 
 
 @cache
 def english_words() -> dict[str, int]:
     """Lower-case, British and American, with many names; the commonest first."""
-    words, commonness = _prepared(_words, _WORDS, _MORE_WORDS)
-    return dict(zip(words.split(), commonness, strict=True))
+    return _unpacked(_prepared(_words, _WORDS, _MORE_WORDS))
 
 
 @cache
-def _followers() -> dict[str, str]:
+def _packed_followers() -> dict[str, Packed]:
     return _prepared(_pairs, _PAIRS)
+
+
+@cache
+def _followers(first: str) -> dict[str, int]:
+    return _unpacked(_packed_followers().get(first, ("", b"")))
 
 
 def load_lexicon() -> None:
     """Before workers are forked, so that they share one copy."""
     english_words()
-    _followers()
+    _packed_followers()
 
 
 def commonness(word: str) -> int:
     return english_words().get(word, 0)
 
 
-@lru_cache(maxsize=2**16)
 def pair_commonness(first: str, second: str) -> int:
-    entries = _followers().get(first, "")
-    found = entries.find(f" {second}:")
-    return int(entries[found + len(second) + 2 :][:3]) if found >= 0 else 0
+    return _followers(first).get(second, 0)
 
 
 def fit(before: str, word: str, after: str) -> int:

@@ -104,8 +104,8 @@ def is_verb(word: str) -> bool:
 
 @lru_cache(maxsize=2**15)
 def is_mostly_verb(word: str) -> bool:
-    as_noun = max(pair_commonness("the", word), pair_commonness("a", word), pair_commonness("an", word))
-    return is_verb(word) and pair_commonness("to", word) >= as_noun + 10
+    as_verb = pair_commonness("to", word)
+    return all(as_verb >= pair_commonness(article, word) + 10 for article in ("the", "a", "an")) and is_verb(word)
 
 
 @lru_cache(maxsize=2**15)

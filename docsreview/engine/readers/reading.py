@@ -1,10 +1,23 @@
 """What every reader gives."""
 
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from docsreview.engine.readers.passage import Passage
 
 PASSAGE_BREAK = "\0"
+TOKEN_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+
+def offsets_of(token: str, text: str) -> Iterator[int]:
+    """Where it stands whole. The letter of an escape before it does not count."""
+    start = text.find(token)
+    while start >= 0:
+        end = start + len(token)
+        opens = start == 0 or text[start - 1] not in TOKEN_CHARACTERS or text[start - 2 : start - 1] == "\\"
+        if opens and (end == len(text) or text[end] not in TOKEN_CHARACTERS):
+            yield start
+        start = text.find(token, end)
 
 
 class ReadError(Exception):
@@ -30,6 +43,10 @@ class Reading:
     def passage(self, number: int) -> Passage:
         raise IndexError(number)
 
+    def passages_holding(self, tokens: Iterable[str]) -> list[Passage]:
+        """Those in which any of a few tokens stands, without the cost of reading the others."""
+        return []
+
     @cached_property
     def passages(self) -> list[Passage]:
         return [self.passage(number) for number in range(self.prose.count(PASSAGE_BREAK) + 1)] if self.prose else []
@@ -54,3 +71,6 @@ class PageReading(Reading):
 
     def passage(self, number: int) -> Passage:
         return self.page
+
+    def passages_holding(self, tokens: Iterable[str]) -> list[Passage]:
+        return [self.page] if any(token in self.prose for token in tokens) else []

@@ -1,13 +1,15 @@
 """Source code: one pass of the language's lexer sets comments and strings apart from the code."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
 
 from docsreview.engine.findings import Place
 from docsreview.engine.readers.languages import GO, PYTHON, SHELL, Language
 from docsreview.engine.readers.passage import HIDDEN, Passage, Sample, as_hidden, as_spaces
-from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading
+from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading, offsets_of
 from docsreview.engine.readers.samples import find_samples, find_tabbed_samples
 
 _LINE_MARKERS = re.compile(r"(?:\A|(?<=\n))[ \t]*+(?://++[!<]{0,2}|#++:?)")
@@ -81,10 +83,13 @@ class SourceReading(Reading):
     @cached_property
     def places(self) -> dict[int, Place]:
         """The parts that are passages, in order."""
+        return self._places_among(range(1, len(self.parts), 2))
+
+    def _places_among(self, indexes: Iterable[int]) -> dict[int, Place]:
         parts, openers = self.parts, self.language.comment_openers
         with_docstrings, has_messages = self.language is PYTHON, self.language.has_messages
         places: dict[int, Place] = {}
-        for index in range(1, len(parts), 2):
+        for index in indexes:
             part = parts[index]
             if part.startswith(openers):
                 places[index] = "comment"
@@ -134,13 +139,18 @@ class SourceReading(Reading):
     def passage(self, number: int) -> Passage:
         return self.passage_of_part(self._part_of_passage[number])
 
+    def passages_holding(self, tokens: Iterable[str]) -> list[Passage]:
+        offsets = [offset for token in tokens for offset in offsets_of(token, self.text)]
+        indexes = sorted({bisect_right(self.starts, offset) - 1 for offset in offsets})
+        return [self.passage_of_part(index) for index in self._places_among(index for index in indexes if index % 2)]
+
     def passage_of_part(self, index: int) -> Passage:
         if index not in self._made:
             self._made[index] = self._make_passage(index)
         return self._made[index]
 
     def _make_passage(self, index: int) -> Passage:
-        start, raw, place = self.starts[index], self.parts[index], self.places[index]
+        start, raw, place = self.starts[index], self.parts[index], self._places_among([index])[index]
         if place == "docstring":
             return Docstring(start, raw, place)
         if place == "comment":

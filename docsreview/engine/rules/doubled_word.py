@@ -18,7 +18,7 @@ from docsreview.engine.english.lexicon import COMMON, commonness, fit, pair_comm
 from docsreview.engine.english.morphology import base_of_participle
 from docsreview.engine.english.word_classes import ARTICLES, DETERMINERS, FUNCTION_WORDS, SURELY_ENGLISH, words
 from docsreview.engine.findings import Finding
-from docsreview.engine.paragraphs import Paragraph, paragraphs_with
+from docsreview.engine.paragraphs import Paragraph, suspect_paragraphs
 from docsreview.engine.readers.passage import HIDDEN
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
@@ -58,7 +58,8 @@ _TAKES_A_PARTICLE = words(
 
 def _repeats(tokens: list[str]) -> Iterator[int]:
     for index in compress(count(), map(eq, map(_UNCAPITALISED.get, tokens, tokens), tokens[1:])):
-        if tokens[index].isalpha() and (len(tokens[index]) > 1 or tokens[index] in "aA"):
+        word = tokens[index + 1]
+        if word in FUNCTION_WORDS or (len(word) > 2 and commonness(word) >= COMMON):
             yield index
 
 
@@ -92,9 +93,7 @@ def _is_good_english(document: Document, paragraph: Paragraph, index: int) -> bo
         return word == "a" and (len(after) == 1 or after in FUNCTION_WORDS)
     # A name of the code may be followed by the noun that it is named for: "the device device".
     is_noun_phrase = before in DETERMINERS and word in document.names and after in FUNCTION_WORDS
-    return (
-        is_noun_phrase or commonness(word) < COMMON or ("\n" in paragraph.gap(index) and _ends_a_line(paragraph, index))
-    )
+    return is_noun_phrase or ("\n" in paragraph.gap(index) and _ends_a_line(paragraph, index))
 
 
 def _ends_a_line(paragraph: Paragraph, index: int) -> bool:
@@ -147,7 +146,7 @@ def _finding(document: Document, paragraph: Paragraph, index: int) -> Finding:
 def doubled_words(document: Document) -> list[Finding]:
     return [
         _finding(document, paragraph, index)
-        for paragraph in paragraphs_with(document, _repeats)
+        for paragraph in suspect_paragraphs(document, _repeats)
         for index in _repeats(paragraph.words)
         if paragraph.piece(index + 1).text.islower()
         and (paragraph.piece(index).text.islower() or paragraph.opens_sentence(index))

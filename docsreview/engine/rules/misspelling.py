@@ -18,10 +18,11 @@ correction. British and American spelling are both right.
 """
 
 from collections.abc import Iterator
+from itertools import compress, count
 
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Evidence, Finding
-from docsreview.engine.paragraphs import in_case_of, paragraphs_with, tokens_among
+from docsreview.engine.paragraphs import in_case_of, is_translation, paragraphs_with
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 from docsreview.engine.spelling.judging import judge
@@ -42,8 +43,8 @@ _REASONS = {
 def _locate(document: Document, suspects: dict[str, Suspect]) -> list[Finding]:
     findings = []
     by_piece = {token.strip("_") + ending: token.strip("_") for token in suspects for ending in ("", "'s", "\u2019s")}
-    for paragraph in paragraphs_with(document, tokens_among(suspects)):
-        for index in tokens_among(by_piece)(paragraph.written):
+    for paragraph in paragraphs_with(document, suspects.keys()):
+        for index in compress(count(), map(by_piece.__contains__, paragraph.written)):
             piece, written = paragraph.piece(index), by_piece[paragraph.written[index]]
             suspect = suspects.get(written) or suspects[f"_{written}_"]
             if verdict := judge(document, paragraph, index, written, suspect):
@@ -76,10 +77,13 @@ def check(repository: Repository) -> Iterator[Finding]:
     by_token = {token: suspect for word, suspect in suspects.items() for token in use.tokens[word]}
     by_token |= find_misspelt_names(repository, use)
     files = files_with_tokens(repository, by_token.keys())
-    jobs = {path: {token: by_token[token] for token in tokens} for path, tokens in files.items()}
+    translations = repository.facts(is_translation)
+    jobs = {
+        path: {token: by_token[token] for token in tokens} for path, tokens in files.items() if path not in translations
+    }
     for findings in repository.each(_locate, jobs).values():
         for finding in filter(tools.allows, findings):
             yield finding._replace(evidence=_evidence(finding, use))
 
 
-RULE = Rule("misspelling", "typo", __doc__, (code_names, prose_tokens), check)
+RULE = Rule("misspelling", "typo", __doc__, (code_names, prose_tokens, is_translation), check)

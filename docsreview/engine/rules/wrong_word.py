@@ -23,7 +23,7 @@ from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.grammar import articles, confusions, number, phrases, verbs
 from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
-from docsreview.engine.paragraphs import Paragraph, in_case_of, paragraphs_with
+from docsreview.engine.paragraphs import Paragraph, in_case_of, suspect_paragraphs
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 from docsreview.engine.spelling.other_tools import other_tools
@@ -110,7 +110,7 @@ def _finding(document: Document, paragraph: Paragraph, index: int, mistake: Mist
 def wrong_words(document: Document) -> list[Finding]:
     findings = (
         _finding(document, paragraph, index, mistake)
-        for paragraph in paragraphs_with(document, _SUSPICIONS.among)
+        for paragraph in suspect_paragraphs(document, _SUSPICIONS.among)
         for index, mistake in _mistakes(paragraph)
     )
     return list(filter(None, findings))

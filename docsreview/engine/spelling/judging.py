@@ -74,12 +74,11 @@ def _looks_like_a_person(paragraph: Paragraph, index: int) -> bool:
     )
 
 
-def _doubt_from_writing(document: Document, paragraph: Paragraph, index: int) -> int:
+def _doubt_from_writing(paragraph: Paragraph, index: int) -> int:
     """What the way it is written says against its being a plain word."""
     written = paragraph.piece(index).text
     doubt = 0 if paragraph.is_sentence else 5 if sum(map(str.isalpha, paragraph.nearby(index))) > 1 else 10
     doubt += 6 * ("-" in _touching(paragraph, index))
-    doubt += 30 * (written in document.names or written.lower() in document.names)
     is_short = len(written) < 8
     if written.isupper():
         return doubt + (60 if len(written) < 6 else 15)
@@ -96,8 +95,8 @@ def _support(document: Document, paragraph: Paragraph, index: int, meant: str) -
     usual_pairs = bool(pair_commonness(before, first)) + bool(pair_commonness(last, after))
     if " " in meant:
         return min(10, fit(before, first, "") + fit("", last, after)) + 2 * usual_pairs
-    is_in_file = meant in document.distinct_tokens or meant.title() in document.distinct_tokens
-    return max(-20, min(20, fit(before, meant, after))) // 2 + (0, 2, 8)[usual_pairs] + 6 * is_in_file
+    is_in_file = document.has_token(meant) or document.has_token(meant.title())
+    return max(-30, min(30, fit(before, meant, after))) // 2 + (0, 2, 8)[usual_pairs] + 6 * is_in_file
 
 
 def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspect: Suspect) -> Verdict | None:
@@ -111,12 +110,14 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     if _is_on_purpose(paragraph, index, best.lower()):
         return None
     if suspect.basis == "name":
-        return Verdict([best], False) if not word.isupper() or best in document.distinct_tokens else None
+        return Verdict([best], False) if not word.isupper() or document.has_token(best) else None
     corrections = [meant for each, meant in scored if each > score - 2 * _CLEAR_LEAD]
     is_clear = not rivals or score - rivals[0][0] >= _CLEAR_LEAD
 
     word = word.lower()
-    doubt = suspect.doubt + _doubt_from_writing(document, paragraph, index)
+    doubt = suspect.doubt + _doubt_from_writing(paragraph, index)
+    if suspect.doubt and not document.names.isdisjoint((word, paragraph.piece(index).text)):
+        doubt += 30
     if suspect.basis == "listed" and len(word) > 6 and doubt < 30:
         score += 25  # No name is so long and so like a known misspelling by chance.
     if suspect.basis == "rare word":

@@ -13,6 +13,7 @@ from docsreview.engine.spelling.slips import slip_cost
 from docsreview.engine.spelling.word_use import RARE_SPREAD, WordUse
 
 _LISTED_LEAD = 18
+_DEAREST_LISTED_SLIP = 14
 _HOPELESS = -22
 _JARGON_SPREAD = 12
 _HEXADECIMAL = re.compile(r"[a-f]+")
@@ -78,7 +79,7 @@ def _listed(word: str, corrections: list[str], use: WordUse) -> Suspect | None:
         return None
     # A list's corrections are not the only ones that this repository may have meant.
     weights = {meant: weight - _LISTED_LEAD for meant, weight in _weights(word, use).items() if not is_word}
-    weights |= {meant: use.weight(meant) - slip_cost(word, meant) for meant in corrections}
+    weights |= {meant: use.weight(meant) - min(slip_cost(word, meant), _DEAREST_LISTED_SLIP) for meant in corrections}
     return Suspect(
         _best_first(weights),
         "rare word" if is_word else "listed",

@@ -56,7 +56,8 @@ def test_what_is_not_a_misspelling_is_left_alone(checkout, sentence):
 
 
 def test_the_neighbours_choose_among_corrections(checkout):
-    assert page(checkout, "In ths case it is open.\n\nIt is in ths same file.") == [("ths", "this"), ("ths", "the")]
+    text = "The error is thown by the server.\n\nThe steps are thown in the figure."
+    assert page(checkout, text) == [("thown", "thrown"), ("thown", "shown")]
 
 
 def test_a_slip_in_the_repositorys_own_jargon_is_found_and_the_jargon_is_not(checkout):
