@@ -15,11 +15,12 @@ class Filters(NamedTuple):
     state: str = State.OPEN.value
     kind: str = ""
     confidence: str = ""
+    cause: str = ""
     q: str = ""
 
     @property
     def is_narrowed(self) -> bool:
-        return bool(self.kind or self.confidence or self.q)
+        return bool(self.kind or self.confidence or self.cause or self.q)
 
 
 class Page(NamedTuple):
@@ -29,11 +30,8 @@ class Page(NamedTuple):
 
 
 def _matching(repository: Repository, filters: Filters) -> QuerySet[Finding]:
-    findings = repository.findings.all()
-    if filters.kind:
-        findings = findings.filter(kind=filters.kind)
-    if filters.confidence:
-        findings = findings.filter(confidence=filters.confidence)
+    exact = {"kind": filters.kind, "confidence": filters.confidence, "cause": filters.cause}
+    findings = repository.findings.filter(**{name: value for name, value in exact.items() if value})
     for word in filters.q.split():
         findings = findings.filter(
             Q(text__icontains=word) | Q(fix__icontains=word) | Q(path__icontains=word) | Q(rule__iexact=word)

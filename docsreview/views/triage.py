@@ -33,6 +33,7 @@ def _filters(request: HttpRequest, default_state: str = State.OPEN.value) -> Fil
         state=state if state in State.values else default_state,
         kind=kind if kind in KINDS else "",
         confidence=confidence if confidence in CONFIDENCES else "",
+        cause=_parameter(request, "cause"),
         q=_parameter(request, "q"),
     )
 

@@ -70,6 +70,15 @@ def test_workflow_files_are_never_edited(repository, admin, checkout):
     }
 
 
+def test_a_clone_that_lacks_a_blob_is_scanned_and_patched(scanned, admin, checkout):
+    repository = scanned({"README.md": "We recieve it.\n", "large.md": "Stands for a file that was filtered out.\n"})
+    blob = checkout.git("rev-parse", "HEAD:large.md").strip()
+    (checkout.folder / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert [each["path"] for each in rescan(repository).skipped] == ["large.md"]
+    decide(repository, admin)
+    assert b"+We receive it." in changes.build_patch(repository).data
+
+
 def test_a_patch_is_made_although_the_clone_was_deleted(repository, admin, apply_patch):
     decide(repository, admin)
     shutil.rmtree(repository.folder)

@@ -38,9 +38,16 @@ def test_a_permalink_opens_the_tab_that_its_finding_is_under(client, repository,
     assert "Dismissed by admin" in reply.text
 
 
+def test_the_places_of_one_fault_are_listed_together(client, scanned):
+    repository = scanned({"a.md": "We recieve it.\n", "recieve.md": "We recieve a seperate box.\n"})
+    cause = repository.findings.get(path="a.md").cause
+    listed = client.get(repository.get_absolute_url(), {"cause": cause}).context["page"].findings
+    assert [(each.text, each.places) for each in listed] == [("recieve", 2)] * 2
+
+
 def test_nonsense_in_the_address_is_ignored(client, repository):
     for nonsense in ("\0", "9" * 40, "²", "-1", "9" * 40 + ":x", "%_\\"):
-        query = dict.fromkeys(("state", "kind", "confidence", "q", "finding", "after"), nonsense)
+        query = dict.fromkeys(("state", "kind", "confidence", "cause", "q", "finding", "after"), nonsense)
         assert client.get(repository.get_absolute_url(), query).status_code == 200
 
 
