@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_URL = re.compile(r"""https?://[^\s<>"`|\\^\x00\x01]++""")
-_AFTER_URL = re.compile(r"\]\(|\]\[|'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
+_URL = re.compile(r"""https?://(?:[^\s<>"`|\\^\]\x00\x01]|\](?![(\[])){1,2001}+""")
+_AFTER_URL = re.compile(r"'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
 _FORGE_FILE = re.compile(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
 _FORGE_FRONT_PAGE = re.compile(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
 _PLACEHOLDER = re.compile(

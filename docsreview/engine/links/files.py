@@ -25,7 +25,8 @@ def name_of(path: str) -> str:
 
 
 def without_suffix(path: str) -> str:
-    return posixpath.splitext(path)[0]
+    dot = path.rfind(".")
+    return path[:dot] if dot > path.rfind("/") + 1 and not path.endswith("..") else path
 
 
 def joined(folder: str, path: str) -> str:
@@ -93,6 +94,14 @@ class Files:
         paths = defaultdict(list)
         for path in sorted((*self.entries, *filter(None, self.folders))):
             paths[folder_of(path)].append(path)
+        return dict(paths)
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        """Files, by their path without its suffix."""
+        paths = defaultdict(list)
+        for path in sorted(self.entries):
+            paths[without_suffix(path)].append(path)
         return dict(paths)
 
     def exists(self, path: str) -> bool:

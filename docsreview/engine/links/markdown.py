@@ -42,7 +42,7 @@ _INNER_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
 _INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
 _UNSHOWN = re.compile(
     r"<!--.*?(?:-->|\Z)|\{/\*(?!\s*#).*?(?:\*/\}|\Z)|\$\$[^$]{1,2000}+\$\$"
-    r"|<(script|style|code)\b[^<>]{0,200}+>.{0,20000}?</\1>"
+    r"|<(script|style|code)\b[^<>]{0,200}+>(?:[^<]++|<(?!/?\1\b))*+</\1>"
     r"|\{%-? *(?:highlight|comment)\b.*?(?:\{%-? *end|\Z)",
     re.DOTALL,
 )

@@ -105,8 +105,7 @@ class PathRepairs:
             yield Guess(path, len(deeper) == 1 and is_telling, f"counted from another folder, it is {path}")
 
         stem = without_suffix(name_of(target))
-        others = [path for path in files.children.get(folder_of(target), ()) if without_suffix(name_of(path)) == stem]
-        others = [path for path in others if path in files.entries and path not in (target, broken.source)]
+        others = [path for path in files.by_stem.get(without_suffix(target), ()) if path not in (target, broken.source)]
         for path in others:
             is_alike = any(path.endswith(kind) and target.endswith(kind) for kind in _KINDS_OF_SUFFIX)
             yield Guess(path, len(others) == 1 and (is_alike or stem.isupper()), f"there is {name_of(path)}")

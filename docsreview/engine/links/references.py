@@ -64,8 +64,8 @@ class References:
             return Undefined(source, whole if is_fine else link, message, cause, repairs)
         # Rust's documentation tool reads a label as the name of an item.
         is_rustdoc = re.fullmatch(r"\w+!?", label) and "src/" in source and "cargo.toml" in self._files.by_name
-        has_numbers = any(name.isdigit() for name in page.names)
-        if _CODE_LIKE.search(label) or is_rustdoc or (label.isdigit() and (link.title.isdigit() or not has_numbers)):
+        is_index = label.isdigit() and (link.title.isdigit() or not any(map(str.isdigit, page.names)))
+        if _CODE_LIKE.search(label) or is_rustdoc or is_index:
             return None
         # `[docs][fix] Subject` is a pair of tags.
         is_phrase = " " in link.title.strip() and not (link.title.isupper() or link.title[0].isdigit())

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, is_inside, joined, name_of
 from docsreview.engine.links.page import Form, Page
-from docsreview.engine.sites.site import UNKNOWN, Site, Target, letters_of
+from docsreview.engine.sites.site import UNKNOWN, Site, Target
 
 _ASCII_PUNCTUATION = re.compile(r"[\x00-\x1f!-,./:-@\[-^`{-\x7f]")
 _KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
@@ -71,8 +71,11 @@ class GitHub(Site):
         fragment = fragment.removeprefix("user-content-")
         if super().has_anchor(path, page, fragment) or super().has_anchor(path, page, fragment.lower()):
             return True
-        if fragment.endswith("-ov-file") or fragment.lower() in map(str.lower, page.ids):
-            return True
         # Jupyter, Colab and docutils each have their own anchors, and such files are read there as well.
-        others = () if path.endswith(".md") else (*page.labels, *page.names, *(text for text, _, _ in page.headings))
-        return letters_of(fragment) in map(letters_of, others)
+        is_read_elsewhere = not path.endswith(".md")
+        return fragment.endswith("-ov-file") or (is_read_elsewhere and self.has_similar_anchor(path, page, fragment))
+
+    def other_anchors(self, path: str, page: Page) -> Iterator[str]:
+        yield from super().other_anchors(path, page)
+        yield from map(str.lower, page.ids)
+        yield from map(self.slug, page.names if path.endswith(".rst") else ())

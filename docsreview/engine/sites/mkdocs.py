@@ -149,4 +149,4 @@ class MkDocs(Site):
         if super().has_anchor(path, page, fragment) or re.match(r"__|_\d+$|only-(?:light|dark)$", fragment):
             return True
         has_own_slugs = path.endswith(".ipynb") or re.search("slugify|separator: *.?_|INHERIT", self._text)
-        return bool(has_own_slugs) and self.has_similar_anchor(page, fragment)
+        return bool(has_own_slugs) and self.has_similar_anchor(path, page, fragment)

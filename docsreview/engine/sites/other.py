@@ -106,4 +106,4 @@ class OtherSite(Site):
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if super().has_anchor(path, page, fragment):
             return True
-        return not self._generator.slugs and self.has_similar_anchor(page, fragment)
+        return not self._generator.slugs and self.has_similar_anchor(path, page, fragment)

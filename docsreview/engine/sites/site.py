@@ -62,6 +62,7 @@ class Site:
         self.files, self.root = files, root
         self._anchors: dict[str, Anchors] = {}
         self._others: dict[str, set[str]] = {}
+        self._letters: dict[str, set[str]] = {}
 
     @classmethod
     def detect(cls, files: Files) -> Iterator[Self]:
@@ -92,7 +93,7 @@ class Site:
         return f"{slug}-{repeat}"
 
     def other_slugs(self, path: str, text: str) -> Iterator[str]:
-        """Anchors that a heading has in some versions or set-ups. They are accepted, but never offered."""
+        """Anchors that a heading has in some versions or set-ups."""
         if ":" in text:
             yield self.slug(_EMOJI_NAME.sub("", text))
             yield self.slug(_EMOJI_NAME.sub("", text).strip())
@@ -122,22 +123,28 @@ class Site:
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if fragment in self.anchors(path, page) or fragment in self.fixed_anchors:
             return True
-        # A generator shows the title first, where a link to its anchor lands anyway.
-        is_title = self.builds_pages and fragment == self.slug(page.front_matter.get("title", ""))
-        return is_title or fragment in self._other_anchors(path, page)
+        return fragment in self._other_anchors(path, page)
 
     def _other_anchors(self, path: str, page: Page) -> set[str]:
         if path not in self._others:
-            texts = (self._shown(text) for text, _, given in page.headings if not (given and self.takes_heading_ids))
-            self._others[path] = {slug for text in texts for slug in self.other_slugs(path, text)}
-            self._others[path].update(
-                given_id(text) or self.slug(text) for text in page.lax_headings if self.builds_pages
-            )
+            self._others[path] = set(self.other_anchors(path, page))
         return self._others[path]
 
-    def has_similar_anchor(self, page: Page, fragment: str) -> bool:
+    def other_anchors(self, path: str, page: Page) -> Iterator[str]:
+        """Those that are accepted, but never offered."""
+        for text, _, given in page.headings:
+            if not (given and self.takes_heading_ids):
+                yield from self.other_slugs(path, self._shown(text))
+        if self.builds_pages:
+            yield from (given_id(text) or self.slug(text) for text in page.lax_headings)
+            # A generator shows the title first, where a link to its anchor lands anyway.
+            yield self.slug(page.front_matter.get("title", ""))
+
+    def has_similar_anchor(self, path: str, page: Page, fragment: str) -> bool:
         """Whether some rule for slugs could give it."""
-        wanted = {letters_of(fragment), letters_of(re.sub(r"[-_]\d+$", "", fragment))}
-        texts = (*page.ids, *page.labels, *(without_id(text) for text, _, _ in page.headings))
-        spellings = (each for text in texts for each in (text, _EMOJI_NAME.sub("", text), text.replace("&", "and")))
-        return not wanted.isdisjoint(map(letters_of, spellings))
+        if path not in self._letters:
+            headings = (*page.lax_headings, *(text for text, _, _ in page.headings))
+            texts = (*page.ids, *page.labels, *map(without_id, headings))
+            spellings = (each for text in texts for each in (text, _EMOJI_NAME.sub("", text), text.replace("&", "and")))
+            self._letters[path] = set(map(letters_of, spellings))
+        return any(letters_of(each) in self._letters[path] for each in (fragment, re.sub(r"[-_]\d+$", "", fragment)))

@@ -118,11 +118,17 @@ class Sphinx(Site):
         if path.endswith(".md"):
             yield github_slug(text)
 
+    def other_anchors(self, path: str, page: Page) -> Iterator[str]:
+        yield from super().other_anchors(path, page)
+        yield from map(docutils_slug, (*page.labels, *page.names))
+
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if super().has_anchor(path, page, fragment) or re.fullmatch(r"(?:id|index-)\d+|module-.*", fragment):
             return True
         if path.endswith((".rst", ".txt")):
-            return fragment in map(docutils_slug, (*page.labels, *page.names))
+            return False
         # MyST looks a fragment up among all labels and Python names of the project.
         may_be_name = re.search("[A-Z._]", fragment) or ("-" not in fragment and "autodoc" in self.text)
-        return normal_name(fragment) in self.labels or bool(may_be_name) or self.has_similar_anchor(page, fragment)
+        return (
+            normal_name(fragment) in self.labels or bool(may_be_name) or self.has_similar_anchor(path, page, fragment)
+        )

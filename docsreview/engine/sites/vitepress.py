@@ -79,4 +79,4 @@ class VitePress(Site):
             return True
         if self._slugs_fragments and super().has_anchor(path, page, self.slug(fragment)):
             return True
-        return "slugify" in self._text and self.has_similar_anchor(page, fragment)
+        return "slugify" in self._text and self.has_similar_anchor(path, page, fragment)
