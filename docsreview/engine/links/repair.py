@@ -1,6 +1,5 @@
 """A replacement for a broken destination, and the proof that it resolves."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,7 +7,7 @@ from urllib.parse import quote
 
 from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, name_of, relative, without_suffix
-from docsreview.engine.links.page import Link
+from docsreview.engine.links.page import Form, Link
 from docsreview.engine.links.resolver import Broken, Resolver
 from docsreview.engine.rules.rule import Rule
 
@@ -84,19 +83,23 @@ def _spellings(resolver: Resolver, broken: Broken, target: str) -> Iterator[str]
         places = rooted + nearby if old.startswith("/") or not target.startswith(f"{folder_of(source)}/") else nearby
         yield from places if link.title == "toctree" and old.endswith(PAGE_SUFFIXES) else map(without_suffix, places)
         return
-    for place in rooted + nearby if old.startswith("/") else nearby:
-        for text in _in_style_of(old, place) if target.endswith(PAGE_SUFFIXES) else [place + slash]:
-            yield text if link.form in ("file", "include") else escaped(text)
+    places = rooted + nearby if old.startswith("/") else nearby
+    if target.endswith(PAGE_SUFFIXES):
+        endings = [_endings(place, old, link.form) for place in places]
+        places = [text for alike in zip(*endings, strict=True) for text in alike]
+    for place in places:
+        yield place if link.form in ("file", "include") else escaped(place + slash)
 
 
-def _in_style_of(old: str, path: str) -> Iterator[str]:
-    """A page's path, first with the ending that the old link had."""
+def _endings(path: str, old: str, form: Form) -> tuple[str, ...]:
+    """The ways to name a page, first with the ending that the old link had."""
     stem = without_suffix(path)
-    folder = f"{posixpath.dirname(stem) or '.'}/".replace("//", "/") if name_of(stem) in ("index", "README") else None
+    is_index = name_of(stem) in ("index", "README")
+    folder = (stem.removesuffix(name_of(stem)) or "./") if is_index else f"{stem}/"
     if old.endswith(".html"):
-        yield f"{stem}.html"
-    elif old.endswith("/"):
-        yield folder or f"{stem}/"
-    elif old.startswith("/") and "." not in name_of(old):
-        yield folder or stem
-    yield from (path, folder or f"{stem}/", stem, f"{stem}.html")
+        first = f"{stem}.html"
+    elif (old.startswith("/") or form == "html") and (old.endswith("/") or "." not in name_of(old)):
+        first = folder if is_index or old.endswith("/") else stem
+    else:
+        first = path
+    return first, path, folder, stem, f"{stem}.html"
