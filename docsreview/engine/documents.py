@@ -22,7 +22,7 @@ class Document:
     def __init__(self, path: str, text: str, role: Role) -> None:
         """`text` has plain line feeds and no byte order mark."""
         self.path, self.text = path, text
-        self.role: Role = "names" if role == "names" or is_generated(text) else role
+        self.role: Role = "names" if role == "names" or is_generated(path, text) else role
         self._lines_before_block = [0]
 
     @cached_property

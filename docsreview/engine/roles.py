@@ -47,6 +47,7 @@ _GENERATED_HEADER = re.compile(
         (?:auto(?:matically)?[- ]?generated|generated[ ](?:by|from|automatically))\b(?!:)""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
+_MINIFIED_LINE_LENGTH = 300
 _HEADER_LENGTH = 1500
 _END_OF_HEADER = re.compile(r"\n(?:def|class|func|fn|pub|public|import|from|use|##) ")
 # Tools that write one part of a page, such as its table of contents, say so in the same words.
@@ -63,7 +64,9 @@ def role_of(path: str) -> Role | None:
     return "test" if _TEST.search(path) else "own"
 
 
-def is_generated(text: str) -> bool:
+def is_generated(path: str, text: str) -> bool:
+    if path.endswith((".js", ".mjs", ".cjs")) and len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1):
+        return True
     header = text[:_HEADER_LENGTH].lower()
     if "generated" not in header and "do not " not in header:
         return False

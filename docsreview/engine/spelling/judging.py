@@ -37,6 +37,8 @@ def _touching(paragraph: Paragraph, index: int) -> tuple[str, str]:
 def _is_fragment(paragraph: Paragraph, index: int) -> bool:
     before, after = _touching(paragraph, index)
     word = paragraph.word(index)
+    if not paragraph.gap(index - 1).strip("*") and paragraph.word(index - 1).isalpha():
+        return True  # Stress inside a word.
     if before.startswith(HIDDEN):
         return paragraph.passage.body[paragraph.piece(index).start - 1] not in "> \n"
     if before in ("#", "%", "&", "<", "=", "+", "^", "~", "{", "}", "\\", "]", ")") or after in ("=", ">", "^", "}"):
@@ -67,6 +69,9 @@ def _looks_like_a_person(paragraph: Paragraph, index: int) -> bool:
         return True
     if _CITATION.search(paragraph.passage.body, max(0, piece.start - 60), piece.end + 60):
         return True
+    is_list_item = paragraph.word(index - 2) in ("-", "") and "\n" in paragraph.gap(index)
+    if is_list_item and paragraph.piece(index - 1).text.istitle():
+        return True
     before = index - 2 if paragraph.word(index - 1) == "-" else index - 1
     after = index + 2 if paragraph.word(index + 1) == "-" else index + 1
     return (is_name(before) and "\n" not in paragraph.gap(before)) or (
@@ -78,7 +83,7 @@ def _doubt_from_writing(paragraph: Paragraph, index: int) -> int:
     """What the way it is written says against its being a plain word."""
     written = paragraph.piece(index).text
     doubt = 0 if paragraph.is_sentence else 5 if sum(map(str.isalpha, paragraph.nearby(index))) > 1 else 10
-    doubt += 6 * ("-" in _touching(paragraph, index))
+    doubt += 6 * bool({"-", "/"}.intersection(_touching(paragraph, index)))
     is_short = len(written) < 8
     if written.isupper():
         return doubt + (60 if len(written) < 6 else 15)

@@ -48,6 +48,8 @@ def test_a_misspelling_is_found_with_its_fix(checkout, sentence, fixes):
         "Une adresse et un exemple pour vos projets.",
         "Die Adresse ist nicht mit dem Programm verbunden.",
         "    recieve the mail",
+        "It stands for the *O*pen *P*rotocol of the project.",
+        "- Ada Lovelace\n- Daniel Devine\n- Grace Hopper",
         "Read [the seperate page] first.\n\n[the seperate page]: https://example.com",
     ],
 )
@@ -56,8 +58,8 @@ def test_what_is_not_a_misspelling_is_left_alone(checkout, sentence):
 
 
 def test_the_neighbours_choose_among_corrections(checkout):
-    text = "The error is thown by the server.\n\nThe steps are thown in the figure."
-    assert page(checkout, text) == [("thown", "thrown"), ("thown", "shown")]
+    text = "It tells wether the lid is on.\n\nIt is in the wether forecast."
+    assert page(checkout, text) == [("wether", "whether"), ("wether", "weather")]
 
 
 def test_a_slip_in_the_repositorys_own_jargon_is_found_and_the_jargon_is_not(checkout):
@@ -129,6 +131,10 @@ def test_the_prose_of_each_format_is_checked_and_its_code_is_not(checkout, path)
 )
 def test_files_that_are_not_the_repositorys_prose_are_left_alone(checkout, path):
     assert checkout.write({path: "# Keep them seperate.\n// Keep them seperate.\n"}).fixes() == []
+
+
+def test_minified_code_is_left_alone(checkout):
+    assert checkout.write({"a.js": 'f("keep them seperate now");' * 200}).fixes() == []
 
 
 def test_a_comment_that_only_mentions_generation_does_not_hide_its_file(checkout):
