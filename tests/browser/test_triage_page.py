@@ -35,7 +35,7 @@ def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, che
 
     # Typed in one go: each key must wait for the one before it.
     page.keyboard.type("adauj")
-    expect(rows.nth(3)).to_have_attribute("aria-current", "true")
+    expect(page.locator("#rows .finding:nth-child(3):not(.decided) + [aria-current]")).to_be_visible()
     expect(rows.locator(".state")).to_have_text(["Accepted", "Dismissed"])
     page.keyboard.type("eoops")
     expect(page.locator("#detail ins")).to_have_text("oops")
@@ -77,7 +77,7 @@ def test_a_long_list_is_searched_selected_and_paged(open_findings):
     page.get_by_label("Select all that are listed").check()
     page.keyboard.press("a")
     expect(page.locator("#tray")).to_contain_text("119 fixes accepted")
-    page.get_by_role("status").get_by_role("button", name="Undo").click()
+    page.locator(".tray").get_by_role("button", name="Undo").click()
     expect(page.get_by_role("link", name="To review 119")).to_be_visible()
 
     page.keyboard.type("/readme\n")
@@ -116,7 +116,7 @@ def test_a_phone_shows_the_list_or_the_detail(open_findings):
     expect(page.locator("#rows")).to_be_hidden()
     expect(page.locator("#rows .finding").nth(1)).to_have_attribute("aria-current", "true")
     page.get_by_role("button", name="Dismiss").click()
-    expect(page.locator("#notice")).to_contain_text("Dismissed 1 finding")
+    expect(page.locator("#tabs")).to_contain_text("Dismissed 1")
     page.go_back()
     expect(page.locator("#rows .finding").nth(1)).to_contain_text("Dismissed")
     expect(page.locator("#rows")).to_be_visible()

@@ -30,6 +30,7 @@ def test_a_private_repository_goes_from_sign_in_to_a_merged_pull_request(site, s
     set_up_forge(admin, site)
     admin.get_by_role("button", name="Connect").click()
     site.authorize(admin, "owner")
+    admin.get_by_role("searchbox").fill(other)
     expect(admin.get_by_role("button", name=f"Add {other}", exact=True)).to_be_visible()
     admin.get_by_role("searchbox").fill(name.upper())
     expect(admin.get_by_role("button", name=f"Add {other}", exact=True)).to_be_hidden()
