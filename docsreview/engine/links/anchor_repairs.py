@@ -162,7 +162,9 @@ class AnchorRepairs:
             return
         # A page of the same name elsewhere is another package's, version's or language's.
         pages = [path for path in pages if name_of(path) != name_of(target) or is_inside(path, folder or "docs")]
-        pages = [path for path in pages if not is_one_word or is_inside(path, folder)]
+        # The fewer its words, the nearer a heading must be to be the same one.
+        reach = {0: 0, 1: 0, 2: 1}.get(len(_stems(fragment)), 99)
+        pages = [path for path in pages if relative(path, folder).count("/") <= reach]
         for path in sorted(pages, key=lambda path: relative(path, folder).count("/")):
             destination = "" if path == broken.source and written_path(broken.link.text)[:4] != "http" else None
             destination = path_to(self._resolver, broken, path) if destination is None else destination

@@ -24,7 +24,7 @@ def _titled_link(document: Document, passage: Passage, form: Form, start: int, c
     title, bracket, target = content.rpartition("<") if content.endswith(">") else ("", "", content)
     start += len(title + bracket)
     target = target.removesuffix(">") if bracket else target
-    if target.strip() == target and "\n" not in target and not has_scheme(target) and not target.startswith(("!", "~")):
+    if target.strip() == target and "\n" not in target and ":" not in target and not target.startswith(("!", "~")):
         yield link_at(document, passage, form, (start, start + len(target)), title.strip())
 
 
@@ -40,8 +40,7 @@ def directive_links(document: Document, passage: Passage, directive: re.Match[st
     argument = directive["argument"].rstrip()
     if directive["name"] == "toctree":
         for entry in _TOCTREE_ENTRY.finditer(passage.body, directive.end(), end):
-            links = _titled_link(document, passage, "doc", entry.start(1), entry[1].rstrip())
-            yield from (link._replace(title="toctree") for link in links)
+            yield from _titled_link(document, passage, "toctree", entry.start(1), entry[1].rstrip())
     elif (form := _DIRECTIVES.get(directive["name"])) and argument and not has_scheme(argument):
         start = directive.start("argument")
         yield link_at(document, passage, form, (start, start + len(argument)))

@@ -44,7 +44,8 @@ def _links(document: Document, page: Passage, markup: "MarkdownLinks | RstLinks"
             is_wanted = not external and bool(written) and not has_scheme(written)
         # They differ where a notebook's JSON has an escape.
         if is_wanted and written == page.raw[start:end]:
-            yield link_at(document, page, form, (start, end), title)
+            link = link_at(document, page, form, (start, end), title)
+            yield link._replace(is_unused=True) if start in markup.unused else link
     if external or may_be_own(text):
         for start, end in url_spans(text):
             # The address that a link shows as its text is not where it leads.

@@ -14,6 +14,8 @@ from docsreview.engine.tree import read_text
 
 MARKDOWN = (".md", ".markdown", ".mdx")
 PAGE_SUFFIXES = (*MARKDOWN, ".rst", ".ipynb")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_LANGUAGE_FOLDER = r"(?<![^/])[a-z]{2}(?:[-_][A-Za-z]{2,4})?/"
 
 
 def folder_of(path: str) -> str:
@@ -119,6 +121,11 @@ class Files:
         """Whether it could exist unseen: behind a symbolic link, in a submodule, or as a product that git ignores."""
         ignoring = (folder for folder in ancestors(path) if joined(folder, ".gitignore") in self.entries)
         return self.is_behind_link(path) or any(self._ignores(folder, path) for folder in ignoring)
+
+    def is_untranslated(self, path: str) -> bool:
+        """Whether only the English original exists, which a site then shows in its place."""
+        originals = (f"{path[: m.start()]}en/{path[m.end() :]}" for m in re.finditer(_LANGUAGE_FOLDER, path))
+        return self.first(original for original in originals if original != path) is not None
 
     def is_behind_link(self, path: str) -> bool:
         return not self.opaque.isdisjoint(ancestors(path))

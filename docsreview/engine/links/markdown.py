@@ -28,6 +28,7 @@ _DEFINITION = re.compile(
     (?=[ \t]*+(?:["'(][^\n]*+)?(?:\n|\Z))""",
     re.VERBOSE,
 )
+_DEFINED_LABEL = re.compile(r"\[([^\[\]\n]{1,300}+)\]:")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,300}+)\]")
 _REFERENCE = re.compile(r"\[(?<![\w\])\\\x01]\[)([^\[\]]{1,300}+)\]\[([^\[\]\n]{0,300}+)\](?![\[(\w])")
 _TAG = re.compile(r"<([A-Za-z][\w.-]*+)\s[^<>]{1,4000}+>")
@@ -164,6 +165,13 @@ class MarkdownLinks:
         ]
 
     @cached_property
+    def unused(self) -> set[int]:
+        """Where the destinations of the definitions start that nothing refers to."""
+        brackets = _BRACKETED.finditer(self.visible) if self._definitions else ()
+        mentions = Counter(normal_name(self._page.body[slice(*match.span(1))]) for match in brackets)
+        return {start for label, (start, _) in self._definitions if mentions[label] < 2}
+
+    @cached_property
     def _attributes(self) -> list[tuple[str, str, tuple[int, int]]]:
         """Tag, attribute, and the span of its value."""
         return [
@@ -189,10 +197,9 @@ class MarkdownLinks:
             if not (before.isalnum() or before in ("]", "_")) or re.search("[/#]|\\.[a-z]", text[slice(*span)]):
                 yield "image" if before == "!" else "link", span, body[opening + 1 : match.start()]
         if self._definitions:
-            mentions = Counter(normal_name(body[slice(*match.span(1))]) for match in _BRACKETED.finditer(text))
             for label, span in self._definitions:
                 # `[note]: word` that nothing uses is a way to write a comment.
-                if mentions[label] > 1 or re.search(r"\w[/.#]\w", text[slice(*span)]):
+                if span[0] not in self.unused or re.search(r"\w[/.#]\w", text[slice(*span)]):
                     yield "link", span, label
         for tag, attribute, span in self._attributes:
             if attribute in ("href", "src") and tag.lower() in _LINKING_TAGS:
@@ -201,7 +208,9 @@ class MarkdownLinks:
     def _undefined_references(self) -> Iterator[Link]:
         if "][" not in self.visible:
             return
-        defined, body = {label for label, _ in self._definitions}, self._page.body
+        body = self._page.body
+        # What a macro completes, as in `[label]: {{ base }}/page`, is no definition until the page is built.
+        defined = {normal_name(label) for label in _DEFINED_LABEL.findall(body)}
         for match in _REFERENCE.finditer(self.visible):
             title, span = body[slice(*match.span(1))], match.span(2 if match[2] else 1)
             label = body[slice(*span)]
@@ -253,7 +262,7 @@ class MarkdownLinks:
             _BUILT_CONTENT.search("\n" + self._outside_blocks) or (has_labels and _BUILT_BY_MYST.search(body))
         )
         if is_open:
-            links += (self._link("include", match.span(1), "pasted") for match in _PASTED_PAGE.finditer(body))
+            links += (self._link("paste", match.span(1)) for match in _PASTED_PAGE.finditer(body))
         return Page(
             links,
             list(self._all_headings()),

@@ -8,13 +8,14 @@ from docsreview.engine.documents import Document
 from docsreview.engine.findings import Place
 from docsreview.engine.readers.passage import Passage
 
-Form = Literal["link", "image", "html", "doc", "file", "include", "ref", "name", "label"]
+Form = Literal["link", "image", "html", "doc", "toctree", "file", "include", "paste", "ref", "name", "label"]
 """How a link is written, which decides who resolves it.
 
 link, image: in the page's own markup, so a site generator may rewrite it.
 html: an attribute of a raw tag, which the browser resolves.
-doc: a Sphinx document, in `:doc:` or a toctree.
+doc, toctree: a Sphinx document. Only a toctree may give its suffix.
 file, include: the argument of a directive, read by the build. `include` pastes in text that may hold anchors.
+paste: a page that a generator's own syntax includes. It is followed, but not judged.
 ref: a Sphinx label.
 name: a reStructuredText reference that its file does not define.
 label: a Markdown reference that its file does not define.
@@ -26,7 +27,7 @@ Heading = tuple[str, int, str]
 LONGEST_TITLE = 100
 # `{#id}`, `{: #id .class}`, MDX's `{/* #id */}`, doc-builder's `[[id]]`, or attributes without an id.
 _ATTRIBUTES = (
-    r"(?:\{[^{}#]{0,80}+#([^\s{}]++)[^{}]{0,200}+\}|\[\[([^\[\]]++)\]\]|\{:?\s*+(?:\.|[\w-]++=)[^{}]*+\})\s*+$"
+    r"(?:%?\{[^{}#]{0,80}+#([^\s{}]++)[^{}]{0,200}+\}%?|\[\[([^\[\]]++)\]\]|\{:?\s*+(?:\.|[\w-]++=)[^{}]*+\})\s*+$"
 )
 
 
@@ -39,6 +40,8 @@ class Link(NamedTuple):
     place: Place
     title: str
     """The words that the reader clicks."""
+    is_unused: bool = False
+    """A definition that nothing refers to, so that no reader meets it."""
 
 
 class Page(NamedTuple):
@@ -70,7 +73,7 @@ def normal_name(name: str) -> str:
 
 
 def _attributes(heading_text: str) -> re.Match[str] | None:
-    return re.search(_ATTRIBUTES, heading_text) if heading_text.rstrip().endswith(("}", "]")) else None
+    return re.search(_ATTRIBUTES, heading_text) if heading_text.rstrip().endswith(("}", "]", "%")) else None
 
 
 def given_id(heading_text: str) -> str:

@@ -11,7 +11,15 @@ from rapidfuzz import fuzz, process
 from docsreview.engine.findings import Evidence
 from docsreview.engine.links.addresses import split_address
 from docsreview.engine.links.anchor_repairs import AnchorRepairs, is_slip
-from docsreview.engine.links.files import PAGE_SUFFIXES, ancestors, folder_of, joined, name_of, without_suffix
+from docsreview.engine.links.files import (
+    IMAGE_SUFFIXES,
+    PAGE_SUFFIXES,
+    ancestors,
+    folder_of,
+    joined,
+    name_of,
+    without_suffix,
+)
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, written_path
 from docsreview.engine.links.resolver import Broken, Resolver
 from docsreview.engine.tree import Move
@@ -24,7 +32,7 @@ _MISTYPED_SCHEME = re.compile(r"(https?)(?://|;//)(?=\w)")
 _COMMON_NAME = re.compile(
     r"(?:readme|_?index|main|mod|lib|__init__|license|makefile|overview|docs?|src|tests?|examples?)\b"
 )
-_KINDS_OF_SUFFIX = (PAGE_SUFFIXES, (".yml", ".yaml"), (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"))
+_KINDS_OF_SUFFIX = (PAGE_SUFFIXES, (".yml", ".yaml"), IMAGE_SUFFIXES)
 _SURE_SIMILARITY = 85
 
 
@@ -41,7 +49,7 @@ def as_web_address(text: str) -> Repair | None:
         return Repair(wrapped[1], True, "the marks around the address make it a path")
     if scheme := _MISTYPED_SCHEME.match(text):
         return Repair(f"{scheme[1]}://{text[scheme.end() :]}", True, "its scheme is mistyped")
-    if _MAIL.fullmatch(text) and not text.endswith(_KINDS_OF_SUFFIX[2]):
+    if _MAIL.fullmatch(text) and not text.endswith(IMAGE_SUFFIXES):
         return Repair(f"mailto:{text}", True, "a mail address needs mailto:")
     if _HOST.match(text):
         # Whether the host answers there is not known without the network.
@@ -133,7 +141,8 @@ class PathRepairs:
             # `install.md` may be anything's; `install-on-windows.md` or `windows/install.md` is the one that was meant.
             is_telling = kinship(path)[0] > 1 or len(_parts(without_suffix(name_of(path)).strip("_"))) > 1
             is_sure = len(paths) == 1 and is_own and is_telling and path in self._files.entries
-            yield Guess(path, is_sure, f"there is {path}")
+            if is_telling or path.endswith(PAGE_SUFFIXES + IMAGE_SUFFIXES):
+                yield Guess(path, is_sure, f"there is {path}")
         # A page that grew into a folder.
         grown = self._files.first(f"{without_suffix(target)}/{name}" for name in ("index.md", "README.md", "index.rst"))
         if grown and target.endswith(PAGE_SUFFIXES):

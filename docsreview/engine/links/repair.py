@@ -45,6 +45,10 @@ def link_finding(
     )
 
 
+def is_worth_reporting(link: Link, repairs: Sequence[Repair]) -> bool:
+    return not link.is_unused or (bool(repairs) and repairs[0].is_sure)
+
+
 def escaped(text: str) -> str:
     """Safe in every markup's destination, and in a notebook's JSON."""
     return re.sub(r"""[\s()<>"'`\\%#?|]""", lambda unsafe: quote(unsafe[0], safe=""), text)
@@ -79,9 +83,9 @@ def _spellings(resolver: Resolver, broken: Broken, target: str) -> Iterator[str]
     nearby = [f"./{here}" if old.startswith("./") and not here.startswith("..") else here, f"../{here}"]
     nearby.append(relative(target, without_suffix(source)))
     rooted = [f"/{relative(target, verdict.site.root)}", f"/{target}"]
-    if link.form == "doc":
+    if link.form in ("doc", "toctree"):
         places = rooted + nearby if old.startswith("/") or not target.startswith(f"{folder_of(source)}/") else nearby
-        yield from places if link.title == "toctree" and old.endswith(PAGE_SUFFIXES) else map(without_suffix, places)
+        yield from places if link.form == "toctree" and old.endswith(PAGE_SUFFIXES) else map(without_suffix, places)
         return
     places = rooted + nearby if old.startswith("/") else nearby
     if target.endswith(PAGE_SUFFIXES):

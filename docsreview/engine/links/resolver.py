@@ -73,7 +73,7 @@ class Resolver:
     @cached_property
     def broken(self) -> list[Broken]:
         found = []
-        for source, link in self.links("link", "image", "html", "doc", "file", "include"):
+        for source, link in self.links("link", "image", "html", "doc", "toctree", "file", "include"):
             verdict = self.judge(source, link, link.text)
             if verdict.state in ("no-file", "no-anchor") and self._is_meant(source, link):
                 found.append(Broken(source, link, verdict))
@@ -82,7 +82,7 @@ class Resolver:
     def _is_meant(self, source: str, link: Link) -> bool:
         own = self.own_urls.split(link.text)
         is_relative = not own and not link.text.startswith("#")
-        if link.title == "pasted" or (is_relative and is_template(source)):
+        if is_relative and is_template(source):
             return False
         return not is_placeholder(own[1] if own else link.text)
 
@@ -93,7 +93,7 @@ class Resolver:
     def included(self) -> dict[str, list[str]]:
         """The files that each page pastes in."""
         included = defaultdict(list)
-        for source, link in self.links("include"):
+        for source, link in self.links("include", "paste"):
             site = self.site_of(source)
             bases = (folder_of(source), *((site.root, folder_of(site.root)) if site else ()), "")
             if found := self.files.first(joined(base, link.text.removeprefix("@site")) for base in bases):
@@ -152,7 +152,7 @@ class Resolver:
 
     def judge(self, source: str, link: Link, text: str) -> Verdict:
         """How `link` would fare with `text` as its destination."""
-        key = source, link.form, text + " " * (link.title == "toctree")
+        key = source, link.form, text
         if key not in self._verdicts:
             best = None
             for verdict in self.verdicts(source, link, text):
@@ -167,7 +167,7 @@ class Resolver:
         if has_scheme(text):
             if own := self.own_urls.split(text):
                 yield self._own_url(own[1])
-        elif link.form in ("doc", "file", "include"):
+        elif link.form in ("doc", "toctree", "file", "include"):
             yield from self._build_verdicts(source, link, text)
         elif link.place != "page":
             yield self._comment_verdict(source, text)
@@ -212,10 +212,8 @@ class Resolver:
             readings = self.readings(source)
         for site, page in readings:
             if isinstance(site, Sphinx):
-                # Unlike `:doc:`, a toctree takes a document's name with its suffix too.
-                is_file = link.title == "toctree" and text.endswith(PAGE_SUFFIXES)
-                yield self._verdict(site, site.locate(page, "file" if is_file else link.form, text), "", "")
-            elif site is self.forge and link.form != "doc" and not self.site_of(page):
+                yield self._verdict(site, site.locate(page, link.form, text), "", "")
+            elif site is self.forge and link.form in ("file", "include") and not self.site_of(page):
                 yield self._verdict(site, UNKNOWN if text[0] == "/" else site.locate(page, "link", text), "", "")
 
     def _verdict(self, site: Site, target: Target, query: str, fragment: str, *, is_closed: bool = False) -> Verdict:

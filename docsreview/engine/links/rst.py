@@ -44,6 +44,8 @@ def visible_text(passage: Passage) -> str:
 
 
 class RstLinks:
+    unused: frozenset[int] = frozenset()
+
     def __init__(self, document: Document, page: Passage) -> None:
         self._document, self._page = document, page
         self.visible = visible_text(page)

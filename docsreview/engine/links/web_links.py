@@ -18,8 +18,8 @@ def web_links(repository: Repository, rules: Sequence[str]) -> list[WebLink]:
     markers = repository.each(markers_of, dict.fromkeys(links_by_path))
     found = []
     for path, links in links_by_path.items():
-        for _, text, line, column, place, _ in sorted(links, key=lambda link: (link.line, link.column)):
-            if own_urls.split(text) or is_placeholder(text) or repository.settings.ignores_url(text):
+        for _, text, line, column, place, _, is_unused in sorted(links, key=lambda link: (link.line, link.column)):
+            if is_unused or own_urls.split(text) or is_placeholder(text) or repository.settings.ignores_url(text):
                 continue
             drafts = (Finding("link", rule, path, line, column, text, None, "likely", "", "", place) for rule in rules)
             heard = [draft.rule for draft in drafts if path not in markers or not markers[path].silence(draft)]

@@ -34,7 +34,7 @@ def check(repository: Repository) -> Iterator[Finding]:
         return
 
     from docsreview.engine.links.anchor_repairs import AnchorRepairs
-    from docsreview.engine.links.repair import Repair, link_finding
+    from docsreview.engine.links.repair import Repair, is_worth_reporting, link_finding
 
     anchors = AnchorRepairs(resolver)
     for each in broken:
@@ -53,6 +53,8 @@ def check(repository: Repository) -> Iterator[Finding]:
             repairs = [Repair(written, True, "without the first # it is a path that resolves")]
         else:
             repairs = anchors.repairs(each, before, target)
+        if not is_worth_reporting(link, repairs):
+            continue
         shown = " ".join(f"#{anchor}" for anchor in islice(anchors.outline(each, target).anchors, _MOST_ANCHORS_SHOWN))
         message = f"{'This page' if target == source else target} has no anchor #{fragment} on {site.name}"
         yield link_finding(

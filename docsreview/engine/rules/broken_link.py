@@ -13,7 +13,8 @@ extension, or the only file of that name, or a near name in that folder, or the 
 `sure` when one file fits, its name is telling, and the link's anchor is in it.
 
 It leaves alone links in code and in comments of the markup, placeholders, templates, addresses pinned to a tag or a
-commit, and targets that a build may create, that git ignores, or that lie in a submodule.
+commit, and targets that a build may create, that git ignores, or that lie in a submodule. A definition that
+nothing uses is reported only with a `sure` fix.
 """
 
 from collections.abc import Iterator
@@ -32,7 +33,7 @@ def check(repository: Repository) -> Iterator[Finding]:
         return
 
     from docsreview.engine.links.path_repairs import PathRepairs
-    from docsreview.engine.links.repair import link_finding
+    from docsreview.engine.links.repair import is_worth_reporting, link_finding
 
     repairs = PathRepairs(resolver, broken)
     for each in broken:
@@ -40,7 +41,8 @@ def check(repository: Repository) -> Iterator[Finding]:
         message = f"{site.name} does not reach {target}" if resolver.files.exists(target) else f"There is no {target}"
         move = repairs.deletion(each)
         evidence = [Evidence("Deleted in", f"{move.commit[:10]} {move.subject}")] if move and not move.new_path else []
-        yield link_finding(RULE, each.source, each.link, message, target, repairs.repairs(each), *evidence)
+        if is_worth_reporting(each.link, offered := repairs.repairs(each)):
+            yield link_finding(RULE, each.source, each.link, message, target, offered, *evidence)
 
 
 RULE = Rule("broken-link", "link", __doc__, (page_of,), check)

@@ -84,7 +84,9 @@ class Site:
         return path
 
     def missing(self, path: str) -> Target:
-        return UNKNOWN if self.files.is_out_of_sight(path) else Target(path, "missing")
+        return (
+            UNKNOWN if self.files.is_out_of_sight(path) or self.files.is_untranslated(path) else Target(path, "missing")
+        )
 
     def slug(self, text: str) -> str:
         raise NotImplementedError

@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Self
 
-from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, name_of, relative
+from docsreview.engine.links.files import (
+    IMAGE_SUFFIXES,
+    PAGE_SUFFIXES,
+    Files,
+    folder_of,
+    is_inside,
+    joined,
+    name_of,
+    relative,
+)
 from docsreview.engine.links.page import Form, Page, normal_name
 from docsreview.engine.sites.github import github_slug
 from docsreview.engine.sites.site import UNKNOWN, Site, Target, page_files
@@ -15,7 +24,6 @@ from docsreview.engine.sites.site import UNKNOWN, Site, Target, page_files
 BUILT_IN_PAGES = ("genindex", "modindex", "py-modindex", "search")
 _SUFFIXES = (*PAGE_SUFFIXES, ".txt", ".rest", ".py", ".Rmd", ".nblink")
 _SPELT_OUT = str.maketrans({"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l", "\u0131": "i"})
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 # Folders that a build's tools commonly write pages into.
 _BUILT_FOLDER = r"(?:^|/)(?:_?(?:auto\w*|generated|gen|build|stubs|collections))/"
 _WRITES_FILES = (
@@ -63,18 +71,18 @@ class Sphinx(Site):
 
     def locate(self, source: str, form: Form, path: str) -> Target:
         target = joined(self.root if path.startswith("/") else folder_of(source), path)
-        if form == "doc":
+        if form == "doc" or (form == "toctree" and not path.endswith(_SUFFIXES)):
             # Sphinx drops the steps that would lead above its root.
             name = posixpath.normpath(posixpath.join("/", relative(folder_of(source), self.root), path))
             return self._document(joined(self.root, name) if is_inside(source, self.root) else target, path)
         if self.files.exists(target):
             return Target(target, "found")
-        if form in ("file", "include"):
+        if form in ("toctree", "file", "include"):
             return self._absent(target)
         if found := self.files.first(page_files(target, PAGE_SUFFIXES)):
             return Target(found, "found")
         # Any other link is to a file of the built site, or in MyST to a label or a Python name.
-        is_source = path.endswith(PAGE_SUFFIXES) or (form == "image" and path.endswith(_IMAGES))
+        is_source = path.endswith(PAGE_SUFFIXES) or (form == "image" and path.endswith(IMAGE_SUFFIXES))
         return self._absent(target) if is_source else UNKNOWN
 
     def _document(self, target: str, written: str) -> Target:

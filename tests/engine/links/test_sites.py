@@ -9,8 +9,8 @@ GUIDE = "# Guide\n\n## Backup & restore\n\n## Tuning {#speed}\n"
 OWN = "https://github.com/example/project"
 
 
-def assert_links(checkout, files, source, expected, form="[text]({})", header=""):
-    checkout.write({**files, source: header + "\n\n".join(map(form.format, expected))})
+def assert_links(checkout, files, source, expected, form="[text]({})"):
+    checkout.write({**files, source: "\n\n".join(map(form.format, expected))})
     fixes = dict(checkout.fixes("link"))
     assert {link: fixes.pop(link, FINE) for link in expected} == expected
     assert fixes == {}
@@ -203,3 +203,17 @@ def test_vendored_pages_and_templates_are_not_judged(checkout, source):
 def test_a_vendored_pages_headings_still_count(checkout):
     expected = {"vendor/a.md#guide": FINE, "vendor/a.md#guides": "vendor/a.md#guide"}
     assert_links(checkout, {"vendor/a.md": GUIDE}, "README.md", expected)
+
+
+def test_a_translation_may_link_to_a_page_that_only_the_original_has(checkout):
+    assert_links(checkout, {"docs/en/guide.md": GUIDE}, "docs/de/start.md", {"guide.md": FINE, "gone.md": None})
+
+
+def test_a_definition_that_nothing_uses_is_reported_only_with_a_sure_fix(checkout):
+    expected = {"gone.md": FINE, "Guide.md": "guide.md"}
+    assert_links(checkout, {"guide.md": GUIDE}, "README.md", expected, "[to {0}]: {0}")
+
+
+def test_a_docstrings_link_may_count_from_the_page_that_shows_it(checkout):
+    expected = {"../care/guide.md": FINE, "../care/gone.md": None}
+    assert_links(checkout, {"docs/care/guide.md": GUIDE}, "lantern/light.py", expected, '"""[text]({})"""')
