@@ -12,7 +12,7 @@ _AFTER_URL = re.compile(r"'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】
 _FORGE_FILE = re.compile(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
 _FORGE_FRONT_PAGE = re.compile(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
 _PLACEHOLDER = re.compile(
-    r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
+    r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | \w\.\[\] | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
     | (?:\b|_)(?:[xX]{3,}|N{3,}|TODO|TBD|FIXME|[Xx]\.[Yy]|YOUR|your[-_](?:user|name|repo|org|project)\w*)(?:\b|_)
     | ^\#?(?i:(?:\w+[-_ ])?(?:url|uri)(?:[-_ ]\w+)*|link(?:[-_ ]\w+)*|href|here|todo|tbd|none|null|n/a)$""",
     re.VERBOSE,

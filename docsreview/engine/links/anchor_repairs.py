@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.fuzz import ratio
 
 from docsreview.engine.findings import Evidence
-from docsreview.engine.links.addresses import split_address
+from docsreview.engine.links.addresses import has_scheme, split_address
 from docsreview.engine.links.files import folder_of, is_inside, name_of, relative
 from docsreview.engine.links.page import Heading, without_id
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, reaches, written_path
@@ -19,6 +19,9 @@ from docsreview.engine.sites.site import letters_of
 
 _FILLERS = frozenset("a an and are as at by do does for from how in is it of on or the to what with your".split())  # noqa: SIM905
 _ENDING = re.compile("(?<=...)(?:ing|ed|es|e|s)$")
+_EDITION = re.compile(r"(?<![^/])(?:version-[^/]+|v\d[\w.]*|[a-z]{2}[-_][A-Za-z]{2}|en)/")
+_HEADINGS_OF_A_TEMPLATE = 4
+_LINES_OF_A_SECTION = 12
 _NEAR = 0.6
 _SLIP = 0.995
 # Comparing each broken link with every heading would take quadratic time in a huge page.
@@ -155,24 +158,41 @@ class AnchorRepairs:
         evidence = Evidence("Heading", title, target, match.heading[1] if match.heading else None)
         return Repair(text, match.is_sure, reason, (evidence,))
 
-    def _moved(self, broken: Broken, fragment: str, target: str, *, has_rival: bool) -> Iterator[Repair]:
+    def _new_homes(self, broken: Broken, fragment: str, target: str) -> list[str]:
+        """The pages to which the heading may have moved from `target`, nearest first."""
         pages = [path for path in self._pages_by_heading.get(letters_of(fragment), ()) if path != target]
-        folder, is_one_word = folder_of(target), len(_stems(fragment)) < 2
-        if len(pages) > (1 if is_one_word else MOST_CANDIDATES):
-            return
-        # A page of the same name elsewhere is another package's, version's or language's.
-        pages = [path for path in pages if name_of(path) != name_of(target) or is_inside(path, folder or "docs")]
+        folder, words = folder_of(target), len(_stems(fragment))
+        if len(pages) > (1 if words < 2 else MOST_CANDIDATES):
+            return []
+        distances = {
+            path: relative(path, folder).count("/") for path in pages if not self._are_twins(broken, path, target)
+        }
         # The fewer its words, the nearer a heading must be to be the same one.
-        reach = {0: 0, 1: 0, 2: 1}.get(len(_stems(fragment)), 99)
-        pages = [path for path in pages if relative(path, folder).count("/") <= reach]
-        for path in sorted(pages, key=lambda path: relative(path, folder).count("/")):
-            destination = "" if path == broken.source and written_path(broken.link.text)[:4] != "http" else None
-            destination = path_to(self._resolver, broken, path) if destination is None else destination
+        return sorted((path for path in distances if words > 2 or distances[path] < words), key=distances.__getitem__)
+
+    def _are_twins(self, broken: Broken, path: str, target: str) -> bool:
+        """Whether they are one page in two packages, versions or languages, or two fillings of one template."""
+        if _EDITION.findall(path) != _EDITION.findall(target):
+            return True
+        if name_of(path) == name_of(target) and not is_inside(path, folder_of(target) or "docs"):
+            return True
+        ours, theirs = (self.outline(broken, each).anchors.keys() for each in (path, target))
+        return len(ours & theirs) >= _HEADINGS_OF_A_TEMPLATE
+
+    def _moved(self, broken: Broken, fragment: str, target: str, *, has_rival: bool) -> Iterator[Repair]:
+        source, link, _ = broken
+        is_unique = len(self._pages_by_heading.get(letters_of(fragment), ())) == 1 and not has_rival
+        # A page's link to itself may as well be left over from a section that was dropped.
+        is_telling = is_unique and len(_stems(fragment)) > 2 and bool(written_path(link.text))
+        for path in self._new_homes(broken, fragment, target):
+            is_here = path == source and not has_scheme(link.text)
+            destination = "" if is_here else path_to(self._resolver, broken, path)
             for match in self.outline(broken, path).matches(fragment, "")[:1]:
                 text = f"{destination}#{escaped(match.anchor)}"
-                is_sibling = folder_of(path) == folder
-                is_sure = len(pages) == 1 and len(_stems(fragment)) > 2 and is_sibling and not has_rival
+                is_sure = is_telling and match.is_sure and folder_of(path) == folder_of(target)
                 # A section that links to its namesake in another page does not mean itself.
-                is_circular = path == broken.source and match.heading and 0 <= broken.link.line - match.heading[1] < 12
+                is_circular = (
+                    path == source and match.heading and 0 <= link.line - match.heading[1] < _LINES_OF_A_SECTION
+                )
                 if destination is not None and not is_circular and reaches(self._resolver, broken, text, path):
-                    yield self._repair(match._replace(is_sure=is_sure and match.is_sure), text, path, path)
+                    yield self._repair(match._replace(is_sure=is_sure), text, path, path)

@@ -173,7 +173,8 @@ class PathRepairs:
             namesakes, near = list(self._namesakes(broken)), list(self._near_names(broken))
             is_clear = move is None and not slips and len(namesakes) + len(near) == 1
             is_page = broken.verdict.target.endswith(PAGE_SUFFIXES)
-            for guess in namesakes + near if is_page else near + namesakes:
+            # What else bears the name of a deleted source file is seldom its successor.
+            for guess in namesakes + near if is_page else near + ([] if move and not move.new_path else namesakes):
                 yield guess._replace(is_sure=guess.is_sure and is_clear)
         else:
             yield from sorted(slips, key=lambda guess: not guess.is_sure)

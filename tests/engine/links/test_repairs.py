@@ -125,3 +125,11 @@ def test_web_links_are_listed_only_on_request_and_without_those_that_are_settled
     report = checkout.report(with_web_links=True, extra_settings='ignore-urls = ["https://ignored"]')
     assert [link.url for link in report.web_links] == ["https://a.test/?b&c"]
     assert "dead-link" not in report.rules
+
+
+@pytest.mark.parametrize("twin", ["plans/two.md", "plans/v1/other.md"])
+def test_a_heading_has_not_moved_to_a_page_of_the_same_template_or_another_version(checkout, twin):
+    template = "## Summary\n\n## Goals\n\n## Risks\n\n## History\n\n"
+    heading = (template if twin == "plans/two.md" else "") + "## Other open design questions\n"
+    checkout.write({"plans/one.md": template + "[a](#other-open-design-questions)", twin: heading})
+    assert verdicts(checkout) == [(None, "likely")]
