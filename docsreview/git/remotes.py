@@ -25,7 +25,7 @@ _CAUSES = (
     (_REDIRECTED, "{url} redirects to another address. Open it in a browser, and add the address that it leads to."),
     (r"error: 403|denied", "{host} refused access to {url}. Check your permissions there, then try again."),
     (r"resolve host", "No host named {host} was found. Check the address and this server's network."),
-    (r"certificate|SSL|TLS", "No secure connection to {host} could be made. Check its certificate, or SSL_CERT_FILE."),
+    (r"certificate|SSL|TLS", "No secure connection to {host} could be made. Check its certificate, or GIT_SSL_CAINFO."),
     (
         r"connect|error: (5\d\d|429)|timed out|too slow|took longer|Empty reply|early EOF|hung up",
         "{host} is not answering. Check that it is up, then try again.",

@@ -9,7 +9,7 @@ from docsreview.errors import UserError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import Proposal
 from docsreview.git.commits import Author, write_commit
-from docsreview.models import Account, Forge, JobState, PullRequest, Repository, Role, User
+from docsreview.models import Account, Forge, JobState, PullRequest, Repository, Role, State, User
 from docsreview.services import access, accounts, changes, jobs, listing, sources, wording
 
 
@@ -99,7 +99,9 @@ def _push(claim: jobs.Claim[PullRequest], account: Account, client: ForgeClient)
     claim.report("Fetching the newest commit")
     head = clone.fetch(remote, job.base_branch)
     claim.report("Applying the fixes")
-    change = changes.build_change(clone.git_dir, head.commit, job.findings.select_related("decision"))
+    # Since the click, a scan may have found some of them fixed or no longer wanted.
+    findings = job.findings.filter(state=State.PROPOSED).select_related("decision")
+    change = changes.build_change(clone.git_dir, head.commit, findings)
     claim.save(
         left_out=[
             {"finding": finding.pk, "path": finding.path, "line": finding.line, "text": finding.text, "reason": reason}

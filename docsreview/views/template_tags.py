@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import functools
 from datetime import datetime, timedelta
 
 from django import template
@@ -16,6 +17,7 @@ register.filter("shortened", shortened)
 
 
 @register.simple_tag
+@functools.cache
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
 

@@ -2,7 +2,7 @@ import pytest
 
 from docsreview.errors import UserError
 from docsreview.models import JobState, PullRequest, Role, Verdict
-from docsreview.services import access, publishing
+from docsreview.services import access, publishing, repositories
 from tests.support.app import connect, decide, run_jobs, states
 from tests.support.github import Reply
 from tests.support.samples import TWO_TYPOS
@@ -76,6 +76,18 @@ def test_a_fix_whose_text_has_changed_is_left_out_and_stays_accepted(github, hos
     assert [(each["text"], each["reason"]) for each in pull_request.left_out] == [("seperate", "Its text has changed")]
     assert "seperate" not in pull_request.body
     assert states(repository) == {"recieve": "proposed", "seperate": "accepted"}
+
+
+def test_a_retry_leaves_out_what_the_settings_have_withdrawn_since(github, hosted, admin):
+    repository = hosted(github)
+    decide(repository, admin)
+    github.mishaps["GET /api/v3/repos/.*"] = Reply(503)
+    pull_request = click(repository, admin)
+    repositories.configure(repository, "", {"words": ["seperate"]})
+    run_jobs()
+    retry(pull_request, admin)
+    assert b"+You will receive" in github.diff(repository.name, 1)
+    assert b"separate" not in github.diff(repository.name, 1)
 
 
 def test_nothing_is_pushed_when_no_fix_applies_and_the_fixes_can_be_put_back(github, hosted, admin, checkout):

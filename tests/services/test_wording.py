@@ -19,7 +19,7 @@ def test_the_title_names_what_is_fixed():
 )
 def test_text_from_the_repository_stays_inside_code(text):
     findings = [finding(text=text, fix=text, path=text)]
-    events = pyromark.events(wording.body(findings))
+    events = list(pyromark.events(wording.body(findings)))
     outside = [event for event in events if not (isinstance(event, dict) and "Code" in event)]
     assert "everyone" not in str(outside)
     assert len(events) - len(outside) == 3
