@@ -14,7 +14,8 @@ _FORGE_FRONT_PAGE = re.compile(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme
 _PLACEHOLDER = re.compile(
     r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | \w\.\[\] | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
     | (?:\b|_)(?:[xX]{3,}|N{3,}|TODO|TBD|FIXME|[Xx]\.[Yy]|YOUR|your[-_](?:user|name|repo|org|project)\w*)(?:\b|_)
-    | ^\#?(?i:(?:\w+[-_ ])?(?:url|uri)(?:[-_ ]\w+)*|link(?:[-_ ]\w+)*|href|here|todo|tbd|none|null|n/a)$""",
+    | ^\#?(?i:(?:\w+[-_ ])?(?:url|uri)(?:[-_ ]\w+)*|link(?:[-_ ]\w+)*|href|here|todo|tbd|none|null|n/a)$
+    | ^[A-Z_-]+(?:LINK|PATH|NAME|HERE|FILE)$""",
     re.VERBOSE,
 )
 
@@ -51,6 +52,11 @@ def has_scheme(text: str) -> bool:
 
 def is_placeholder(text: str) -> bool:
     return bool(_PLACEHOLDER.search(text))
+
+
+def is_blank_to_fill(text: str) -> bool:
+    """A placeholder in capitals, such as `MODEL-LINK`, which only a form for others to fill in has."""
+    return text.isupper() and not set(text) & set("./#") and is_placeholder(text)
 
 
 def is_for_a_script(fragment: str) -> bool:

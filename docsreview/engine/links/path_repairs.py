@@ -164,9 +164,8 @@ class PathRepairs:
         slips, move = self._slips[broken], self.deletion(broken)
         if not any(guess.is_sure for guess in slips):
             if move and move.new_path and self._files.exists(move.new_path):
-                is_sure = move.similarity >= _SURE_SIMILARITY or name_of(move.new_path) == name_of(
-                    broken.verdict.target
-                )
+                keeps_name = _telling_name(move.new_path) == _telling_name(broken.verdict.target)
+                is_sure = keeps_name or move.similarity >= _SURE_SIMILARITY
                 evidence = Evidence("Renamed in", f"{move.commit[:10]} {move.subject}", move.new_path)
                 yield Guess(move.new_path, is_sure, f"it was renamed to {move.new_path}", (evidence,))
             yield from slips
@@ -212,3 +211,8 @@ class PathRepairs:
 
 def _parts(name: str) -> list[str]:
     return re.split("[-_. ]+", name)
+
+
+def _telling_name(path: str) -> str:
+    """For a file that every folder may have, the folder's."""
+    return name_of(folder_of(path) if _COMMON_NAME.match(name_of(path).lower()) else path)

@@ -1,12 +1,18 @@
 """Judging a link under every way in which its page is read."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from docsreview.engine.links.addresses import has_scheme, is_for_a_script, is_placeholder, split_address
+from docsreview.engine.links.addresses import (
+    has_scheme,
+    is_blank_to_fill,
+    is_for_a_script,
+    is_placeholder,
+    split_address,
+)
 from docsreview.engine.links.extraction import line_count_of
 from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, joined, name_of
 from docsreview.engine.links.own_urls import OwnUrls
@@ -82,9 +88,15 @@ class Resolver:
     def _is_meant(self, source: str, link: Link) -> bool:
         own = self.own_urls.split(link.text)
         is_relative = not own and not link.text.startswith("#")
-        if is_relative and is_template(source):
+        if is_relative and (is_template(source) or source in self._forms):
             return False
         return not is_placeholder(own[1] if own else link.text)
+
+    @cached_property
+    def _forms(self) -> set[str]:
+        """Pages that are there to be copied and filled in."""
+        blanks = Counter(source for source, link in self.links("link", "image") if is_blank_to_fill(link.text))
+        return {source for source, count in blanks.items() if count > 1}
 
     def site_of(self, path: str) -> Site | None:
         return next((site for site in self.sites if site.serves(path)), None)

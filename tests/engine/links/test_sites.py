@@ -217,3 +217,7 @@ def test_a_definition_that_nothing_uses_is_reported_only_with_a_sure_fix(checkou
 def test_a_docstrings_link_may_count_from_the_page_that_shows_it(checkout):
     expected = {"../care/guide.md": FINE, "../care/gone.md": None}
     assert_links(checkout, {"docs/care/guide.md": GUIDE}, "lantern/light.py", expected, '"""[text]({})"""')
+
+
+def test_a_page_with_blanks_to_fill_in_is_a_template(checkout):
+    assert_links(checkout, {}, "README.md", dict.fromkeys(["MODEL-LINK", "LOG-LINK", "./settings.py"], FINE))
