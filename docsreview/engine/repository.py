@@ -109,11 +109,11 @@ class Repository:
         return self._facts[collector]
 
     def each(
-        self, function: Callable[[Document, Argument], Result | None], arguments: Mapping[str, Argument]
+        self, function: Callable[[Document, Argument], Result | None], arguments: Mapping[str, Argument], use: str = ""
     ) -> dict[str, Result]:
-        """Like `facts`, for some files, each with its own argument."""
+        """Like `facts`, for some files, each with its own argument. Each `use` of a function has its own cache."""
         jobs = {path: (argument,) for path, argument in sorted(arguments.items()) if path in self.roles}
-        return self._run([function], jobs, "Locating suspects")[0]
+        return self._run([function], jobs, "Locating suspects", use)[0]
 
     def shared(self, build: Callable[["Repository"], Result]) -> Result:
         """An index that several rules use, built once."""
@@ -123,10 +123,10 @@ class Repository:
         return result
 
     def _run(
-        self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str
+        self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str, use: str = ""
     ) -> list[dict[str, Any]]:
         entries = self.tree.entries
-        name = " ".join(map(_name_of, functions))
+        name = " ".join([*map(_name_of, functions), use])
         cached = self.cache.table(name)
         keys = {path: (entries[path].stamp, self.roles[path], arguments) for path, arguments in jobs.items()}
         stale = [path for path, key in keys.items() if not key[0] or path not in cached or cached[path][0] != key]

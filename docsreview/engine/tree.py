@@ -27,6 +27,38 @@ class Move(NamedTuple):
     subject: str
 
 
+Stretch = tuple[str, ...]
+"""Commits in a row, the newest first."""
+
+
+class Hunk(NamedTuple):
+    path: str
+    removed: list[str]
+    added: list[str]
+
+
+class History(Protocol):
+    """What the code was like before. `suffixes` choose the files; those in folders of tests are left out."""
+
+    @property
+    def head(self) -> str: ...
+
+    def stretches(self) -> list[Stretch]:
+        """The newest first. Each starts with the commit that the one before it ends with."""
+
+    def removed_lines(self, stretch: Stretch, suffixes: Sequence[str]) -> dict[str, str]:
+        """What each file had at the stretch's old end and lacks at its new one, each line after a line feed and -."""
+
+    def texts(self, versions: Sequence[tuple[str, str]]) -> list[str]:
+        """For each commit and path. Empty where there is no such file."""
+
+    def last_with(self, stretch: Stretch, path: str, test: Callable[[str], bool]) -> int:
+        """The index of the newest commit at which the file passes the test, given that it does at the oldest."""
+
+    def change(self, commit: str, parent: str, suffixes: Sequence[str]) -> tuple[str, list[Hunk]]:
+        """The commit's subject, and what it changed."""
+
+
 class Tree(Protocol):
     @property
     def name(self) -> str:
@@ -43,6 +75,10 @@ class Tree(Protocol):
     @property
     def branch(self) -> str | None:
         """The branch that this tree is the newest state of."""
+
+    @property
+    def history(self) -> History | None:
+        """None for a plain folder."""
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
         """The bytes of each file in turn, or why they cannot be had. Safe to call in a forked process."""

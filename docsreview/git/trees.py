@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from docsreview.engine.findings import CheckError
-from docsreview.engine.tree import Entry, Move
+from docsreview.engine.tree import Entry, History, Move
 from docsreview.git.runner import GitError, run_git
 
 _REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/*")
@@ -39,6 +39,12 @@ class GitTree:
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
         # A checkout in a container often belongs to another user. Nothing here runs a program that it names.
         return run_git(self.folder, *arguments, stdin=stdin, config={"safe.directory": "*"})
+
+    @cached_property
+    def history(self) -> History | None:
+        from docsreview.git.removals import GitHistory
+
+        return GitHistory(self.git, self.commit) if self.commit else None
 
     def moves(
         self, paths: Sequence[str], exists: Callable[[str], bool], memory: object

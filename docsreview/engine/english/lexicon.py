@@ -105,6 +105,10 @@ def load_lexicon() -> None:
     _packed_followers()
 
 
+def is_english(word: str) -> bool:
+    return word in english_words()
+
+
 def commonness(word: str) -> int:
     return english_words().get(word, 0)
 

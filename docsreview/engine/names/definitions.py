@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
-from docsreview.engine.findings import Evidence
+from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.names.spelling import key_of
 from docsreview.engine.readers import language_of, suffix_of
 from docsreview.engine.repository import Repository
 from docsreview.engine.text import printable
 from docsreview.engine.vocabulary import code_names
+
+Search = tuple[tuple[str, ...], str]
+"""The files to look in, and the name to look for."""
 
 _MOST_FILES = 8
 _MOST_PLACES = 100
@@ -66,6 +69,11 @@ def _places(text: str, name: str) -> Iterator[tuple[int, int]]:
             yield _certainty(before, after), -start
 
 
+def certainty_in_line(line: str, name: str) -> int:
+    """Less than USED when the line is a comment, or lacks the name."""
+    return max(_places(line, name), default=(USED - 1,))[0]
+
+
 def definition_at(document: Document, offset: int, certainty: int = DECLARED) -> Definition:
     line = document.text.count("\n", 0, offset) + 1
     start = document.text.rfind("\n", 0, offset) + 1
@@ -79,20 +87,11 @@ def definition_in(document: Document, name: str) -> Definition | None:
     return definition_at(document, -best[1], best[0]) if best else None
 
 
-def definitions_in(document: Document, names: list[str]) -> dict[str, Definition]:
+def _definitions_in(document: Document, names: list[str]) -> dict[str, Definition]:
     return {name: found for name in names if (found := definition_in(document, name))}
 
 
-def files_with_names(repository: Repository, names: set[str]) -> dict[str, list[str]]:
-    """For each of `names`, the files whose code has it, in order of path."""
-    holders = defaultdict(list)
-    for path, text in repository.facts(code_names).items() if names else ():
-        for name in names.intersection(text.split()):
-            holders[name].append(path)
-    return holders
-
-
-def likely_homes(repository: Repository, name: str, holders: list[str]) -> list[str]:
+def _likely_homes(repository: Repository, name: str, holders: tuple[str, ...]) -> list[str]:
     """The few files that are worth opening to find the definition."""
     key = key_of(name)
 
@@ -104,19 +103,33 @@ def likely_homes(repository: Repository, name: str, holders: list[str]) -> list[
     return sorted(holders, key=unlikeliness)[:_MOST_FILES]
 
 
-def names_by_file(homes: Mapping[str, list[str]]) -> dict[str, list[str]]:
-    wanted = defaultdict(list)
-    for name, paths in sorted(homes.items()):
+def definitions_among(repository: Repository, searches: Iterable[Search], use: str) -> dict[Search, Definition]:
+    """The best definition of each name among the files that are given with it."""
+    homes = {(paths, name): _likely_homes(repository, name, paths) for paths, name in searches}
+    wanted = defaultdict(set)
+    for (_, name), paths in homes.items():
         for path in paths:
-            wanted[path].append(name)
-    return wanted
-
-
-def best_definitions(
-    found: Mapping[str, dict[str, Definition]], homes: Mapping[str, list[str]]
-) -> dict[str, Definition]:
+            wanted[path].add(name)
+    found = repository.each(_definitions_in, {path: sorted(names) for path, names in wanted.items()}, use)
     best = {}
-    for name, paths in homes.items():
-        if places := [found[path][name] for path in paths if name in found.get(path, ())]:
-            best[name] = max(places, key=lambda place: place.certainty)
+    for search, paths in homes.items():
+        if places := [found[path][search[1]] for path in paths if search[1] in found.get(path, ())]:
+            best[search] = max(places, key=lambda place: place.certainty)
     return best
+
+
+def find_definitions(repository: Repository, names: set[str], use: str) -> dict[str, Definition]:
+    """The best definition of each name in the whole repository."""
+    holders = defaultdict(list)
+    for path, text in repository.facts(code_names).items() if names else ():
+        for name in names.intersection(text.split()):
+            holders[name].append(path)
+    found = definitions_among(repository, [(tuple(paths), name) for name, paths in holders.items()], use)
+    return {name: definition for (_, name), definition in found.items()}
+
+
+def with_definition(finding: Finding, name: str, definition: Definition | None) -> Finding:
+    if definition is None:
+        return finding
+    message = f"{finding.message}; {name} is {definition.verb} {definition.place_seen_from(finding.path)}"
+    return finding._replace(message=message, evidence=(*finding.evidence, definition.as_evidence(name)))

@@ -1,11 +1,11 @@
 """The places where a file's prose mentions a name, and what stands around each."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, tokens_of
+from docsreview.engine.findings import Place
 from docsreview.engine.readers.passage import Passage
 
 _REACH = 200
@@ -17,6 +17,17 @@ _FILE_SUFFIX = re.compile(
     r"|csv|cfg|ini|log|proto|ipynb|pdf|so|pt|bin|css|gz|zip)\b(?!\()"
 )
 _OPEN_QUOTE = re.compile(r"(?:\{@\w+ [^{}]*|<(?:code|tt)>[^<>]*|[@\\](?:see|p|a|c|ref|throws) +[\w.#:]*)\Z")
+_OPEN_LINK = re.compile(
+    r"(?::(?:class|func|meth|attr|exc|data|mod|setting|signal|const|member|type|struct|macro):`(?:[^`<]*<)?[~.]*"
+    r"|\{@link(?:plain)? +|@see +|@throws +)[\w.#:]*\Z"
+)
+_IN_A_TYPE = re.compile(r"\A\s*type: |@(?:type|param|returns?|property|typedef|template) +\{[^}]*\Z")
+_LISTED = re.compile(r"\s*+(?:[\w.]++, *+)*+[\w.]*+")
+SEE_ALSO = re.compile(r"See [Aa]lso[ \t]*+\n[ \t]*+[-=]{3,}+\s*+((?:[ \t]*+\S[^\n]*+\n?)++)")
+_QUOTED = re.compile(r"`([^`\s][^`\n]{0,200}+)`")
+_TAGGED = re.compile(r"\{@\w+ ([^{}\n]{1,200}+)")
+_CALLED_BACKWARDS = re.compile(r"\(\w++")
+_ENDS_A_LINK_TEXT = re.compile(r"[^`]*(?:`_|<http)")
 _BACKTICKS = re.compile("`+")
 _LABEL = re.compile(
     r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|user):`[^`]*\Z|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
@@ -31,6 +42,22 @@ _ABOUT_THE_PAST = re.compile(
     r"|historical|prior to"
 )
 _ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
+
+
+def quotations_in(prose: str) -> list[str]:
+    """What is marked up as code within sentences, roughly but fast."""
+    return _QUOTED.findall(prose) + _TAGGED.findall(prose)
+
+
+def marked_words(document: Document) -> str:
+    """The plain words that are written as code somewhere in the file: quoted, called or listed under See Also."""
+    prose = document.reading.prose
+    if not prose:
+        return ""
+    # Backwards, the search can skip from one bracket to the next.
+    called = " ".join(_CALLED_BACKWARDS.findall(prose[::-1]))[::-1]
+    marked = " ".join([*quotations_in(prose), *SEE_ALSO.findall(prose), called])
+    return " ".join(filter(str.isalpha, set(tokens_of(marked)) - document.names))
 
 
 def tells_history(path: str) -> bool:
@@ -48,14 +75,32 @@ class Mention:
 
     @cached_property
     def is_in_sample(self) -> bool:
-        samples = self.passage.samples
-        at = bisect_right(samples, self.span[0], key=lambda sample: sample.start)
-        return at > 0 and self.span[0] < samples[at - 1].end
+        return self.passage.is_in_sample(self.span[0])
 
     @cached_property
     def is_quoted(self) -> bool:
         """Marked up as code within a sentence."""
-        return len(_BACKTICKS.findall(self.before)) % 2 == 1 or _OPEN_QUOTE.search(self.before) is not None
+        if len(_BACKTICKS.findall(self.before)) % 2 == 1:
+            return not _ENDS_A_LINK_TEXT.match(self.after)
+        return _OPEN_QUOTE.search(self.before) is not None
+
+    @cached_property
+    def is_linked(self) -> bool:
+        """Marked up as a reference that a documentation tool is to resolve."""
+        if _OPEN_LINK.search(self.before) or (
+            self.before.endswith("[`") and re.match(r"(?:\(\))?`\](?![(\[])", self.after)
+        ):
+            return True
+        body, start = self.passage.body, self.span[0]
+        is_listed = _LISTED.fullmatch(self.before) and re.match(r"\s*(?:[,:]|\Z)", self.after)
+        return bool(is_listed) and any(
+            each.end() > start for each in SEE_ALSO.finditer(body, max(0, start - 1000), start + 1)
+        )
+
+    @property
+    def place(self) -> Place:
+        """Type checkers read a type comment, and the types in JSDoc's braces."""
+        return "annotation" if _IN_A_TYPE.search(self.before) else self.passage.place
 
     @property
     def is_called(self) -> bool:
@@ -70,6 +115,15 @@ class Mention:
         return _FILE_SUFFIX.match(self.after) is not None
 
     @property
+    def is_suffix(self) -> bool:
+        """That of a file's name."""
+        return self.before.endswith(".") and _FILE_SUFFIX.match(f".{self.name}{self.after}") is not None
+
+    @property
+    def is_in_a_string(self) -> bool:
+        return self.before.endswith(("'", '"')) and (self.is_in_sample or self.is_quoted)
+
+    @property
     def is_fragment(self) -> bool:
         """Part of an address, a label, a pattern or a word that goes on in the next line."""
         chunk_before, chunk_after = _CHUNK_BEFORE.match(self.before[::-1]), _CHUNK_BEFORE.match(self.after)
@@ -82,7 +136,12 @@ class Mention:
             or self.after.startswith(("\x01", "{", "$", "%", "]:", "]_"))
             or (self.after.startswith("*") and "*" not in self.before)
             or self.after.rstrip() == "-"
+            or self.is_in_minified_code
         )
+
+    @property
+    def is_in_minified_code(self) -> bool:
+        return self.passage.place == "message" and len(self.before) == len(self.after) == _REACH
 
     def surroundings(self, reach: int = _REACH) -> str:
         """The rest of its paragraph, as far as `reach` goes."""

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import permutations
+from itertools import permutations, takewhile
 from typing import Literal, NamedTuple
 
 from docsreview.engine.names.spelling import convention_of, key_of, with_words_replaced, words_of
 
-Slip = Literal["misspelt", "order", "case", "plural", "word"]
-_SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "plural", "word")
+Slip = Literal["misspelt", "order", "case", "ending", "word"]
+_SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "ending", "word")
 _MOST_WORDS_TO_REORDER = 4
 
 
@@ -34,7 +34,7 @@ def edits_between(one: str, other: str) -> int:
 
 
 def allowed_edits(text: str) -> int:
-    return 1 if len(text) < 9 else 2 if len(text) < 18 else 3
+    return 1 if len(text) < 7 else 2 if len(text) < 14 else 3 if len(text) < 22 else 4
 
 
 def within_edits(text: str, choices: Collection[str], edits: int) -> list[str]:
@@ -91,6 +91,11 @@ def is_plural_of(word: str, singular: str) -> bool:
     return word in (singular + "s", singular + "es") or (singular.endswith("y") and word == singular[:-1] + "ies")
 
 
+def _differ_in_ending(one: str, other: str) -> bool:
+    stem = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
+    return is_plural_of(one, other) or is_plural_of(other, one) or (stem >= 5 and min(len(one), len(other)) <= stem + 3)
+
+
 def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool]) -> bool:
     if len(wrong) < 3 or len(right) < 3 or not (wrong + right).isalpha() or is_word(wrong):
         return False
@@ -103,13 +108,19 @@ def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool])
     return edits_between(wrong, right) <= (1 if len(right) < 7 else 2)
 
 
+def _starts_alike(one: str, other: str) -> bool:
+    """One thing goes by several conventions on purpose: as a field, a setting, a constant and a class."""
+    conventions = {convention_of(one), convention_of(other)}
+    return len(conventions) == 1 or (conventions == {"lower", "camel"} and "_" not in one + other)
+
+
 def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness | None:
     """None when the two are plainly different things, such as two members of a numbered family."""
     own, other = words_of(wrong), words_of(name)
     edits = edits_between(key_of(wrong), key_of(name))
     is_alike = convention_of(wrong) == convention_of(name) and ("_" in wrong.strip("_")) == ("_" in name.strip("_"))
     if edits == 0:
-        return Likeness(name, "case", 0, name) if convention_of(wrong) == convention_of(name) else None
+        return Likeness(name, "case", 0, name) if _starts_alike(wrong, name) else None
     if sorted(own) == sorted(other):
         return Likeness(name, "order", 1, name) if is_alike else None
     own, other = differing_words(own, other)
@@ -125,6 +136,4 @@ def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness 
         return Likeness(name, "misspelt", edits, name, *words)
     if len(pairs) != 1:
         return None
-    return Likeness(
-        name, "plural" if is_plural_of(*words) or is_plural_of(*words[::-1]) else "word", edits, name, *words
-    )
+    return Likeness(name, "ending" if _differ_in_ending(*words) else "word", edits, name, *words)

@@ -52,3 +52,8 @@ class Rule(NamedTuple):
             candidates=tuple(filter(None, map(passage.escaped, candidates))),
             evidence=tuple(evidence),
         )
+
+
+def collected(collector: Callable[[Document], list[Finding]]) -> Callable[[Repository], Iterable[Finding]]:
+    """The check of a rule that judges each file alone, so that its collector gives the findings."""
+    return lambda repository: [finding for found in repository.facts(collector).values() for finding in found]

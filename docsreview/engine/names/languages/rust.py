@@ -1,0 +1,61 @@
+"""Rust's functions and types."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from docsreview.engine.names.brackets import body_after, braced_block, head_after, items_at, without_brackets
+from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Parameter, Syntax, TypeDeclaration
+from docsreview.engine.readers.source import SourceReading
+
+_ATTRIBUTE = re.compile(r"#\[")
+_ANGLE = re.compile("<")
+_ITEM = re.compile(
+    r"""\s*+(?:pub(?:\([^()]*+\))?\s+)?(?:(?:const|async|unsafe|default|extern(?: "\w+")?)\s+)*"""
+    r"(fn|struct|enum|trait|type|union)\s+(\w+)"
+)
+_PARAMETER = re.compile(r"(?:mut\s+)?(\w+)\s*:(.*)", re.DOTALL)
+_SELF = re.compile(r"[^:]*\bself\b")
+_TYPE_OPENINGS = [re.compile(rf"{keyword} ([A-Z]\w*)([^;{{}}]{{0,600}})\{{") for keyword in ("struct", "enum", "trait")]
+_IMPLEMENTATION = re.compile(r"impl([ <][^;{}]{0,800})\{")
+_IMPLEMENTED = re.compile(r"\s*(?:(?:\w+::)*(\w+)\s+for\s+)?(?:dyn |&|mut )*(?:\w+::)*([A-Z]\w*)")
+_SUPERTRAIT = re.compile(r"\b[A-Z]\w*")
+# What derives and the standard library's blanket implementations give.
+_IMPLICIT = "clone default fmt eq ne cmp partial_cmp hash from into try_from try_into to_string to_owned borrow drop"
+
+
+def _parameter(item: str) -> Parameter:
+    named = _PARAMETER.fullmatch(item)
+    return Parameter(named[1], named[2].strip()) if named else Parameter("")
+
+
+def declaration_beside(reading: SourceReading, index: int) -> Declaration | None:
+    if reading.parts[index].startswith(("//!", "/*!")) or not (found := head_after(reading, index)):
+        return None
+    offset, head = found
+    plain = without_brackets(head, _ATTRIBUTE)
+    if not (item := _ITEM.match(plain)):
+        return None
+    body = partial(body_after, reading, offset, head)
+    if item[1] != "fn":
+        return Declaration(item[2], "type", offset, head, body=body)
+    rest = without_brackets(plain[item.end() :], _ANGLE).lstrip()
+    if not rest.startswith("(") or not (items := items_at(rest, 0, with_angles=True)):
+        return None
+    parameters = tuple(_parameter(each) for each in items[0] if not _SELF.match(each))
+    return Declaration(item[2], "function", offset, head, parameters, not all(each.name for each in parameters), body)
+
+
+def types_in(code: str) -> Iterator[TypeDeclaration]:
+    for opening in _TYPE_OPENINGS:
+        for found in opening.finditer(code):
+            supertraits = _SUPERTRAIT.findall(without_brackets(found[2], _ANGLE).partition("where")[0])
+            yield TypeDeclaration(found[1], tuple(supertraits), found.end())
+    for found in _IMPLEMENTATION.finditer(code):
+        if implemented := _IMPLEMENTED.match(without_brackets(found[1], _ANGLE)):
+            trait, name = implemented.groups()
+            bases = (UNKNOWN_BASE,) if trait == "Deref" else (trait,) if trait else ()
+            yield TypeDeclaration(name, bases, found.end())
+
+
+SYNTAX = Syntax(declaration_beside, types_in, braced_block, frozenset(_IMPLICIT.split()))

@@ -1,0 +1,134 @@
+"""Following a qualified reference through the repository's modules and types, to the first name that is missing."""
+
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from docsreview.engine.documents import tokens_of
+from docsreview.engine.english.lexicon import is_english
+from docsreview.engine.names.modules import ModuleIndex
+from docsreview.engine.names.near import Likeness, allowed_edits, likeness, within_edits
+from docsreview.engine.names.references import OWN_TYPE, Chain, distinct_references
+from docsreview.engine.names.spelling import key_of, words_of
+from docsreview.engine.names.type_index import TypeIndex
+from docsreview.engine.readers import language_of
+from docsreview.engine.repository import Repository
+from docsreview.engine.vocabulary import code_names, real_names
+
+_OWN_ROOTS = frozenset({"crate", "super", "self"})
+
+
+class Gap(NamedTuple):
+    """Where a reference stops resolving."""
+
+    at: int
+    """The index of the missing name in the chain."""
+    is_certain: bool
+    """Its owner's members are all known."""
+    is_real_elsewhere: bool
+    in_module: bool
+    near: tuple[Likeness, ...]
+    """The owner's names that it may stand for, best first."""
+    paths: tuple[str, ...]
+    """The files that declare the owner."""
+
+
+def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
+    key, words = key_of(name), words_of(name)
+    listed = sorted(members)
+    keys = key_of(" ".join(listed)).split(" ")
+    close = set(within_edits(key, keys, allowed_edits(key) + (len(key) > 8)))
+    likes = []
+    for member, member_key in zip(listed, keys, strict=False):
+        if member_key in close or (len(member_key) == len(key) and sorted(member_key) == sorted(key)):
+            like = likeness(name, member, is_english) or Likeness(member, "word", allowed_edits(key) + 1, member)
+            if like.slip != "word" or (like.edits <= 2 and len(key) > 8) or member_key == key:
+                likes.append(like._replace(fix=member))
+        elif len(words) > 1 and member_key.startswith(key) and words_of(member)[:-1] == words:
+            likes.append(Likeness(member, "word", len(member_key) - len(key) + 2, member))
+    return tuple(sorted(likes, key=lambda like: like.rank))
+
+
+class Resolver:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.modules = ModuleIndex(repository)
+        self._types = TypeIndex(repository)
+        self._real = repository.shared(real_names)
+        self._gaps: dict[tuple[str, str], Gap | None] = {}
+
+    def _has_name(self, path: str, name: str) -> bool:
+        return f" {name} " in f" {self._repository.facts(code_names).get(path, '')} "
+
+    def _is_own_type(self, name: str) -> bool:
+        roles = self._repository.roles
+        return name[0].isupper() and len(name) > 2 and any(roles[p] == "own" for p in self._types.paths.get(name, ()))
+
+    def _first_outside_modules(self, chain: Chain) -> int:
+        return next((at for at in range(len(chain)) if chain[at] not in self.modules.children(chain[:at])), len(chain))
+
+    def _gap_in_module(self, chain: Chain, at: int) -> Gap | None:
+        module, name = self.modules.module(chain[:at]), chain[at]
+        if name in module.names or name.startswith("__"):
+            return None
+        near = _near_members(name, module.names | self.modules.children(chain[:at]))
+        return Gap(at, module.is_complete, name in self._real, True, near, tuple(module.paths))
+
+    def _owner_index(self, chain: Chain) -> int | None:
+        """Of the type whose member the chain names, if what qualifies it is this repository's too."""
+        at = next((at for at in range(len(chain) - 1) if chain[at][0].isupper()), None)
+        if at is None or not self._is_own_type(chain[at]):
+            return None
+        if chain[0] in self.modules.children(()) or chain[0] in _OWN_ROOTS:
+            return at
+        folders = set(tokens_of(" ".join(self._types.paths[chain[at]]))) if at else set()
+        return at if folders.issuperset(chain[:at]) else None
+
+    def _gap_in_types(self, owners: list[str], name: str, at: int) -> Gap | None:
+        found = [self._types.members(owner) for owner in owners]
+        if not found or name.startswith("__") or any(name in members.names for members in found):
+            return None
+        # Docs often speak of a base class for what only its subclasses have.
+        heirs = (path for owner in owners for heir in self._types.heirs(owner) for path in self._types.paths[heir])
+        paths = tuple(dict.fromkeys(path for members in found for path in members.paths))
+        if name in self._real and any(self._has_name(path, name) for path in heirs if path not in paths):
+            return None
+        near = _near_members(name, frozenset().union(*(members.names for members in found)))
+        return Gap(at, all(members.is_complete for members in found), name in self._real, False, near, paths)
+
+    def _owners(self, path: str, chain: Chain) -> tuple[list[str], int]:
+        if chain[0] == OWN_TYPE:
+            return ([] if self._has_name(path, chain[1]) else self._types.types_of(path)), 1
+        at = self._owner_index(chain)
+        return ([], 0) if at is None else ([chain[at]], at + 1)
+
+    def _is_foreign_there(self, path: str, owner: str) -> bool:
+        """A source file means its own language's type of that name, if there is one."""
+        language = language_of(path)
+        declared_in = {language_of(each) for each in self._types.paths[owner]}
+        return language is not None and language not in declared_in and self._has_name(path, owner)
+
+    def gaps(self) -> Iterator[tuple[str, Chain, Gap]]:
+        """For each file, the references in it that do not resolve."""
+        packages, types = self.modules.children(()), self._types.paths
+        of_members = []
+        in_modules: dict[Chain, Gap | None] = {}
+        for path, text in self._repository.facts(distinct_references).items():
+            for written in text.split():
+                chain = tuple(written.split("."))
+                if chain[0] in packages and (at := self._first_outside_modules(chain)) < len(chain):
+                    if chain not in in_modules:
+                        in_modules[chain] = self._gap_in_module(chain, at)
+                    if gap := in_modules[chain]:
+                        yield path, chain, gap
+                        continue
+                if chain[0] == OWN_TYPE or not types.keys().isdisjoint(chain[:-1]):
+                    owners, at = self._owners(path, chain)
+                    if owners:
+                        of_members.append((path, chain, owners, at))
+        self._types.read({owner for _, _, owners, _ in of_members for owner in owners})
+        for path, chain, owners, at in of_members:
+            key = " ".join(owners), chain[at]
+            if key not in self._gaps:
+                self._gaps[key] = self._gap_in_types(owners, chain[at], at)
+            if (gap := self._gaps[key]) and not self._is_foreign_there(path, owners[0]):
+                yield path, chain, gap._replace(at=at)

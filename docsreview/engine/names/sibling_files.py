@@ -1,0 +1,96 @@
+"""Text that was copied from the file of a sibling type, and still names that type."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from docsreview.engine.documents import Document
+from docsreview.engine.names.copies import Copy
+from docsreview.engine.names.mentions import mentions_of
+from docsreview.engine.names.siblings import contrast
+from docsreview.engine.names.spelling import is_compound, key_of, words_of
+from docsreview.engine.names.type_index import declared_types
+from docsreview.engine.repository import Repository
+from docsreview.engine.vocabulary import code_names, prose_tokens
+
+_MOST_LINES = 40
+_FEWEST_WORDS = 6
+_THIS = re.compile(r"\b[Tt]his (?:\[?`|\{@(?:link|code) |:class:`~?)\Z")
+_OPENS_THE_LINE = re.compile(r"""(?:[\s*/]*+(?::class:`|\{@link |\[?`)|.*?Error\(f?["']|\s*+f?["'])\Z""")
+_POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:see|use|using|instead|unlike|similar|same|also|via|by|from|with|for|in)\b")
+
+
+def _main_type(path: str, types: dict[str, tuple[str, ...]]) -> str | None:
+    stem = key_of(path.rpartition("/")[2].partition(".")[0])
+    named = [name for name in types if key_of(name) == stem] or list(types)
+    return named[0] if len(named) == 1 and is_compound(named[0]) else None
+
+
+def _line_around(text: str, start: int, end: int) -> str:
+    """With a null character in place of the span."""
+    before, after = text[max(0, start - 200) : start], text[end : end + 200]
+    return before.rpartition("\n")[2].lstrip() + "\0" + after.partition("\n")[0]
+
+
+def _lines_with(document: Document, names: list[str]) -> dict[str, list[str]]:
+    text = document.text
+    found: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        end = 0
+        while len(found[name]) < _MOST_LINES and (start := text.find(name, end)) >= 0:
+            end = start + len(name)
+            found[name].append(_line_around(text, start, end))
+    return found
+
+
+def _is_copied(line: str, is_twin: bool, own_lines: list[str], swapped_lines: list[str]) -> bool:
+    before, _, after = line.partition("\0")
+    if is_twin and _THIS.search(before):
+        return True
+    if len(line.split()) < _FEWEST_WORDS:
+        return False
+    if _OPENS_THE_LINE.match(before):
+        return line in own_lines or (is_twin and line in swapped_lines and not _POINTS_ELSEWHERE.search(after[:20]))
+    return is_twin and line in own_lines and not _POINTS_ELSEWHERE.search(before)
+
+
+def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str, str]]]]:
+    """For each file, its main type, and each sibling's name with the line that names it."""
+    homes: dict[str, dict[str, str]] = defaultdict(dict)
+    types = repository.facts(declared_types)
+    for path, declared in types.items():
+        if repository.roles[path] == "own" and (name := _main_type(path, declared)):
+            homes[path.rpartition("/")[0]][name] = path
+    pairs = list(_suspect_pairs(repository, homes))
+    wanted = defaultdict(set)
+    for path, own, home, sibling in pairs:
+        wanted[path].add(sibling)
+        wanted[home].update((sibling, own))
+    lines = repository.each(_lines_with, {path: sorted(names) for path, names in wanted.items()})
+    copied: dict[str, tuple[str, list[tuple[str, str]]]] = {}
+    for path, own, home, sibling in pairs:
+        theirs, is_twin = lines.get(home, {}), contrast(own, sibling) is not None
+        for line in lines.get(path, {}).get(sibling, ()):
+            if own not in line and _is_copied(line, is_twin, theirs.get(sibling, []), theirs.get(own, [])):
+                copied.setdefault(path, (own, []))[1].append((sibling, line))
+    return copied
+
+
+def _suspect_pairs(repository: Repository, homes: dict[str, dict[str, str]]) -> Iterator[tuple[str, str, str, str]]:
+    """Each file whose prose names a related type of its folder, while its code does not."""
+    prose, code = repository.facts(prose_tokens), repository.facts(code_names)
+    for folder in homes.values():
+        for own, path in folder.items() if len(folder) > 1 else ():
+            for sibling in sorted(folder.keys() & prose.get(path, "").split()):
+                is_related = not set(words_of(own)).isdisjoint(words_of(sibling))
+                if is_related and f" {sibling} " not in f" {code.get(path, '')} ":
+                    yield path, own, folder[sibling], sibling
+
+
+def copies_on_lines(document: Document, own: str, lines: list[tuple[str, str]]) -> Iterator[Copy]:
+    declaration = re.search(rf"(?:class|struct|interface|enum|trait|type) {own}\b", document.text)
+    for mention in mentions_of(document, {sibling for sibling, _ in lines}):
+        start, end = (mention.passage.start + offset for offset in mention.span)
+        line = _line_around(document.text, start, end)
+        if (mention.name, line) in lines and not (mention.is_member or mention.is_in_sample):
+            yield Copy(mention.passage, mention.span, own, own, mention.name, declaration.start() if declaration else 0)
