@@ -47,7 +47,8 @@ def check_tree(
 
 def _without_overlaps(findings: Iterable[Finding]) -> Iterator[Finding]:
     taken: dict[tuple[str, int], set[int]] = defaultdict(set)
-    for finding in findings:
+    # One that comes with a fix is worth more than one that only points.
+    for finding in sorted(findings, key=lambda each: each.fix is None):
         columns = range(finding.column, finding.column + len(finding.text))
         if taken[finding.path, finding.line].isdisjoint(columns):
             taken[finding.path, finding.line].update(columns)

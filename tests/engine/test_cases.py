@@ -50,3 +50,8 @@ def test_links_are_judged_as_each_case_expects(checkout, path):
 @each_case
 def test_typos_are_all_found_and_no_others(checkout, path):
     assert_case(checkout, path, "typo")
+
+
+@each_case
+def test_names_agree_with_the_case(checkout, path):
+    assert_case(checkout, path, "identifier")

@@ -21,7 +21,7 @@ _SUMMARY = re.compile(r"""[\s/*!"'#]*+([^\n]{12,200}+)""")
 _OPPOSITES = """
     get/set read/write reader/writer encode/decode encoder/decoder min/max minimum/maximum left/right first/last
     lower/upper start/end begin/end input/output request/response client/server enable/disable add/remove open/close
-    push/pop send/receive row/column width/height horizontal/vertical local/remote inbound/outbound before/after
+    push/pop send/receive row/column width/height horizontal/vertical local/remote inbound/outbound
     next/previous key/value source/target serialize/deserialize encrypt/decrypt compress/decompress
     increment/decrement front/back byte/short/int/long/float/double/boolean/char
 """
@@ -62,7 +62,7 @@ def _sibling_words(passage: Passage, own: Declaration, sibling: Declaration) -> 
     if not summary or not are_siblings(own.name, sibling.name):
         return
     text, span = passage.raw, summary.span(1)
-    if is_compound(sibling.name) and own.name not in tokens_of(text):
+    if is_compound(sibling.name) and own.name not in tokens_of(text) and sibling.name.lower() not in own.head.lower():
         for name in re.compile(rf"(?<![\w.#:]){re.escape(sibling.name)}\b").finditer(text, *span):
             yield name.span(), own.name
             return
@@ -112,7 +112,10 @@ def copied_examples(document: Document) -> Iterator[Copy]:
             continue
         calls = [each for each in re.finditer(r"\b(\w++)\(", passage.body) if passage.is_in_sample(each.start())]
         calls = [each for each in calls if contrast(each[1], own.name) and f"def {each[1]}(" in document.text]
-        if len({each[1] for each in calls}) == 1 and calls[0][1] not in own.head + own.body():
+        if len({each[1] for each in calls}) != 1 or calls[0][1] in own.head + own.body():
+            continue
+        # One that is built on the subject shows it at work.
+        if own.name not in document.reading.code.partition(f"def {calls[0][1]}(")[2].partition("def ")[0]:
             yield from (Copy(passage, each.span(1), own.name, own.name, each[1], own.offset) for each in calls)
 
 

@@ -52,7 +52,7 @@ def _certainty(before: str, after: str) -> int:
         return USED - 1
     if _KEYWORD.search(before):
         return TYPED if after.startswith(";") else DECLARED
-    if _TYPE_BEFORE.match(before) and after.lstrip().startswith(("(", "=", ";", ",", ")", "{")):
+    if _TYPE_BEFORE.match(re.split("[(,]", before)[-1]) and after.lstrip().startswith(("(", "=", ";", ",", ")", "{")):
         return TYPED
     return ASSIGNED if before.strip() in ("", "self.", "this.") and re.match(r"\??\s*[:=,]|\s+[\w*\[]", after) else USED
 
@@ -100,7 +100,7 @@ def _likely_homes(repository: Repository, name: str, holders: tuple[str, ...]) -
         is_header = suffix_of(path) in ("h", "hpp", "cuh")
         return repository.roles[path] != "own", language_of(path) is None, stem != key, stem not in key, not is_header
 
-    return sorted(holders, key=unlikeliness)[:_MOST_FILES]
+    return sorted(filter(repository.roles.__contains__, holders), key=unlikeliness)[:_MOST_FILES]
 
 
 def definitions_among(repository: Repository, searches: Iterable[Search], use: str) -> dict[Search, Definition]:

@@ -1,11 +1,11 @@
 """Finding the few comments that a rule cares for, and the declarations beside them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
-from docsreview.engine.names.declarations import Declaration
+from docsreview.engine.names.declarations import Declaration, Syntax
 from docsreview.engine.names.languages import source_of
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.reading import PASSAGE_BREAK
@@ -17,7 +17,7 @@ class DocComment(NamedTuple):
     declaration: Declaration
 
 
-def parts_matching(reading: SourceReading, pattern: re.Pattern[str]) -> Iterator[int]:
+def _parts_matching(reading: SourceReading, pattern: re.Pattern[str]) -> Iterator[int]:
     """The index of each passage in which a match ends. One search of all prose is far cheaper than one of each."""
     prose, position, number = reading.prose, 0, 0
     indexes: list[int] = []
@@ -29,9 +29,19 @@ def parts_matching(reading: SourceReading, pattern: re.Pattern[str]) -> Iterator
             return
 
 
+def _doc_comments_at(reading: SourceReading, syntax: Syntax, indexes: Iterable[int]) -> Iterator[DocComment]:
+    for index in indexes:
+        if reading.places[index] != "message" and (declaration := syntax.declaration_beside(reading, index)):
+            yield DocComment(reading.passage_of_part(index), declaration)
+
+
 def doc_comments_matching(document: Document, pattern: re.Pattern[str]) -> Iterator[DocComment]:
     if source := source_of(document):
-        reading, syntax = source
-        for index in parts_matching(reading, pattern):
-            if reading.places[index] != "message" and (declaration := syntax.declaration_beside(reading, index)):
-                yield DocComment(reading.passage_of_part(index), declaration)
+        yield from _doc_comments_at(*source, _parts_matching(source[0], pattern))
+
+
+def doc_comments_with(document: Document, texts: list[str]) -> Iterator[DocComment]:
+    if source := source_of(document):
+        reading = source[0]
+        indexes = {index for text in texts for index in reading.places if text in reading.parts[index]}
+        yield from _doc_comments_at(*source, sorted(indexes))

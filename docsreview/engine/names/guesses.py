@@ -6,25 +6,28 @@ from typing import NamedTuple
 from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.names.mentions import tells_history
-from docsreview.engine.names.near import Likeness, NearNames, likeness
-from docsreview.engine.names.spelling import with_words_replaced, words_of
+from docsreview.engine.names.near import Likeness, NearNames, is_inner_slip, is_plural_of, likeness
+from docsreview.engine.names.siblings import are_siblings
+from docsreview.engine.names.spelling import is_compound, key_of, with_words_replaced, words_of
 from docsreview.engine.names.suspects import unknown_names
+from docsreview.engine.names.type_index import declared_types, main_type
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, real_names, token_spread
 
 # A word in the prose of more files than this is the project's jargon.
 _MOST_FILES_WITH_A_SLIP = 3
 _SHORTEST_KNOWN_MISSPELLING = 5
+_SHORTEST_LONE_SLIP = 6
 
 
 class Guess(NamedTuple):
     likeness: Likeness
-    is_local: bool
-    """The real name is in the code of the same file, or of its header."""
-    is_known: bool
+    is_known: bool = False
     """The wrong word is on the list of known misspellings."""
     is_widespread: bool = False
     """The wrong name is in so many files that it is the project's way to write it."""
+    is_local: bool = False
+    """The real name is in the code of the same file, or of its header."""
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -48,29 +51,74 @@ class _Guesser:
     def _is_known(self, like: Likeness) -> bool:
         return like.right_word in self._corrections.get(like.wrong_word, ())
 
-    def guesses(self, name: str) -> Iterator[Guess]:
+    def _is_familiar(self, word: str) -> bool:
+        return is_english(word) or self._spread[word] + self._spread[word.capitalize()] > _MOST_FILES_WITH_A_SLIP
+
+    def _mended_words(self, name: str) -> Iterator[Guess]:
+        """For a name that is another library's, or a sample's own, and so has no real name near it."""
+        wrong = [word for word in words_of(name) if len(word) >= _SHORTEST_LONE_SLIP and not self._is_word(word)]
+        if len(wrong) != 1 or wrong[0] in self._real or name.isupper():
+            return
+        known = self._corrections.get(wrong[0], [])
+        words = known or [
+            word
+            for word in (self._near.of(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
+            if word.islower() and self._is_familiar(word) and is_inner_slip(wrong[0], word)
+        ]
+        if len(words) == 1 and words[0].isalpha() and not is_plural_of(wrong[0], words[0]):
+            fix = with_words_replaced(name, {wrong[0]: words[0]})
+            yield Guess(Likeness("", "misspelt", 1, fix, wrong[0], words[0]), bool(known))
+
+    def guesses(self, name: str) -> list[Guess]:
+        is_widespread = self._spread[name] > _MOST_FILES_WITH_A_SLIP
         likes = [like for each in self._near.of(name) if (like := likeness(name, each, self._is_word))]
-        yield from (
-            Guess(like, False, self._is_known(like), self._spread[name] > _MOST_FILES_WITH_A_SLIP) for like in likes
-        )
-        wrong = [word for word in words_of(name) if len(self._corrections.get(word, ())) == 1]
-        if len(wrong) == 1 and len(wrong[0]) >= _SHORTEST_KNOWN_MISSPELLING and wrong[0] not in self._real:
-            (right,) = self._corrections[wrong[0]]
-            if right.isalpha() and not any(like.slip == "misspelt" for like in likes):
-                fix = with_words_replaced(name, {wrong[0]: right})
-                yield Guess(Likeness("", "misspelt", 1, fix, wrong[0], right), False, True)
+        guesses = [Guess(like, self._is_known(like), is_widespread) for like in likes]
+        if not is_widespread and not any(like.slip == "misspelt" for like in likes):
+            guesses += self._mended_words(name)
+        return guesses
+
+    def is_worth_locating(self, name: str, guess: Guess, path: str) -> bool:
+        like = guess.likeness
+        wrong, right = like.wrong_word, like.right_word
+        if like.slip != "misspelt":
+            return not tells_history(path) and (like.slip != "word" or like.edits <= 2)
+        if guess.is_known:
+            return is_compound(name) or len(name) >= _SHORTEST_KNOWN_MISSPELLING + 3 * name.isupper()
+        if is_compound(name):
+            # A letter after a short word makes another function, as in `spawnp` and `statx`.
+            is_variant = wrong.startswith(right) and len(right) < 6 and key_of(name).endswith(wrong)
+            return guess.is_local or (self._is_familiar(right) and not is_variant)
+        # Any short word is one letter from some other, and a word alone may be anybody's name.
+        if like.edits > 1 or wrong.startswith(right) or right.startswith(wrong):
+            return False
+        is_long = len(name) > _SHORTEST_LONE_SLIP + 1 and self._is_familiar(right) and is_inner_slip(wrong, right)
+        return is_long or (guess.is_local and name.islower())
+
+
+def with_headers(path: str) -> tuple[str, ...]:
+    """The file, and the headers that would declare what it defines."""
+    stem = path.rpartition(".")[0]
+    return tuple(dict.fromkeys((path, f"{stem}.h", f"{stem}.hpp")))
 
 
 def _own_names(repository: Repository, path: str) -> str:
-    facts, stem = repository.facts(code_names), path.rpartition(".")[0]
-    return " ".join(["", *(facts.get(each, "") for each in dict.fromkeys((path, f"{stem}.h", f"{stem}.hpp"))), ""])
+    facts = repository.facts(code_names)
+    return " ".join(["", *(facts.get(each, "") for each in with_headers(path)), ""])
 
 
-def _is_worth_locating(guess: Guess, path: str) -> bool:
-    like = guess.likeness
-    if like.slip == "misspelt":
-        return guess.is_local or is_english(like.right_word)
-    return not tells_history(path) and (like.slip != "word" or like.edits <= 2)
+def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
+    """A file is about its main type, so a name of nearly the same words is most likely that."""
+    own = main_type(path, repository.facts(declared_types).get(path, {}))
+    if own and name[0].isupper() and "_" not in name and are_siblings(name, own) and not tells_history(path):
+        words, own_words = words_of(name), words_of(own)
+        if (
+            len(words) > 2
+            and len(own_words) > 2
+            and words[-1] == own_words[-1]
+            and words[0] != "my"
+            and name not in own
+        ):
+            yield Guess(Likeness(own, "sibling", 1, own), is_local=True)
 
 
 def guesses_by_file(repository: Repository) -> dict[str, dict[str, tuple[Guess, ...]]]:
@@ -80,13 +128,15 @@ def guesses_by_file(repository: Repository) -> dict[str, dict[str, tuple[Guess, 
     if not names:
         return {}
     guesser = _Guesser(repository, names)
-    guesses = {name: found for name in names if (found := list(guesser.guesses(name)))}
+    guesses = {name: guesser.guesses(name) for name in names}
     jobs: dict[str, dict[str, tuple[Guess, ...]]] = {}
     for path, listed in files.items():
-        own = ""
-        for name in filter(guesses.__contains__, listed):
-            own = own or _own_names(repository, path)
-            placed = (each._replace(is_local=f" {each.likeness.name} " in own) for each in guesses[name])
-            if kept := sorted((each for each in placed if _is_worth_locating(each, path)), key=lambda each: each.rank):
+        own = _own_names(repository, path)
+        for name in listed:
+            placed = (each._replace(is_local=f" {each.likeness.name or '-'} " in own) for each in guesses[name])
+            kept = sorted(
+                (each for each in placed if guesser.is_worth_locating(name, each, path)), key=lambda each: each.rank
+            )
+            if kept := [*kept, *_own_type(repository, path, name)]:
                 jobs.setdefault(path, {})[name] = tuple(kept)
     return jobs

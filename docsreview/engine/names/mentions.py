@@ -28,9 +28,18 @@ _QUOTED = re.compile(r"`([^`\s][^`\n]{0,200}+)`")
 _TAGGED = re.compile(r"\{@\w+ ([^{}\n]{1,200}+)")
 _CALLED_BACKWARDS = re.compile(r"\(\w++")
 _ENDS_A_LINK_TEXT = re.compile(r"[^`]*(?:`_|<http)")
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_COMPARISON = re.compile(
+    r"(?i)\b(?:like|unlike|similar|same as|see|from|based on|e\.g|such as|or|and|extends|use|than)\b[^.]{0,40}\Z"
+)
+_LINE_OF_CODE = re.compile(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+ = |[\w.]+\(.*\)\s*\Z)")
+_DECLARES = re.compile(r"\b(?:def|fn|func)\Z")
+_BINDS = re.compile(r"\b(?:class|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z")
+_ASSIGNS = re.compile(r"(?:, *\w+)* *:?=(?!=)")
 _BACKTICKS = re.compile("`+")
 _LABEL = re.compile(
-    r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|user):`[^`]*\Z|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
+    r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|\w*user|pypi|man|pr):`[^`]*\Z"
+    r"|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
 )
 _HISTORY_PAGE = re.compile(
     r"(?i)change_?-?log|changes|history|(?<![a-z])news|release|what-?_?s-?_?new|migrat|upgrad|deprecat|announce"
@@ -41,6 +50,7 @@ _ABOUT_THE_PAST = re.compile(
     r"|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of|\bwas (?:called|named)|originally"
     r"|historical|prior to"
 )
+_ABOUT_THE_FUTURE = re.compile(r"TODO|FIXME|will be added|\b(?:planned|in the future|not yet)\b")
 _ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
 
 
@@ -124,6 +134,16 @@ class Mention:
         return self.before.endswith(("'", '"')) and (self.is_in_sample or self.is_quoted)
 
     @property
+    def is_in_a_statement(self) -> bool:
+        return _LINE_OF_CODE.search(self.before + self.name + self.after) is not None
+
+    @property
+    def is_disabled_code(self) -> bool:
+        """Code that is commented out, which nobody reads as documentation."""
+        is_marked = self.is_in_sample or self.is_quoted or "xample" in self.surroundings(80)
+        return self.passage.place == "comment" and self.is_in_a_statement and not is_marked
+
+    @property
     def is_fragment(self) -> bool:
         """Part of an address, a label, a pattern or a word that goes on in the next line."""
         chunk_before, chunk_after = _CHUNK_BEFORE.match(self.before[::-1]), _CHUNK_BEFORE.match(self.after)
@@ -137,6 +157,7 @@ class Mention:
             or (self.after.startswith("*") and "*" not in self.before)
             or self.after.rstrip() == "-"
             or self.is_in_minified_code
+            or (self.name.startswith("_") and self.before.endswith(".. "))
         )
 
     @property
@@ -147,11 +168,20 @@ class Mention:
         """The rest of its paragraph, as far as `reach` goes."""
         body, (start, end) = self.passage.body, self.span
         before, after = body[max(0, start - reach) : start], body[end : end + reach]
-        return before.rpartition("\n\n")[2] + " " + after.partition("\n\n")[0]
+        return _BLANK_LINE.split(before)[-1] + " " + _BLANK_LINE.split(after)[0]
 
     @property
     def is_about_the_past(self) -> bool:
-        return _ABOUT_THE_PAST.search(self.surroundings()) is not None
+        return _ABOUT_THE_PAST.search(self.surroundings(120)) is not None
+
+    @property
+    def is_about_the_future(self) -> bool:
+        return _ABOUT_THE_FUTURE.search(self.surroundings(80)) is not None
+
+    @property
+    def is_compared(self) -> bool:
+        """The sentence sets it beside its subject, so it means something else."""
+        return _COMPARISON.search(self.passage.body, max(0, self.span[0] - 60), self.span[0]) is not None
 
     @property
     def is_about_spelling(self) -> bool:
@@ -161,10 +191,9 @@ class Mention:
     def is_introduced(self) -> bool:
         """The text gives the name a meaning of its own here, as a sample does with its variables."""
         before = self.before.rstrip()
-        return bool(
-            re.search(r"\b(?:def|class|fn|func|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z", before)
-            and (self.is_in_sample or self.is_quoted)
-        ) or bool(not self.is_member and re.match(r"(?:, *\w+)* *:?=(?!=)", self.after) and not before.endswith("("))
+        if _DECLARES.search(before) or (_BINDS.search(before) and (self.is_in_sample or self.is_quoted)):
+            return True
+        return not self.is_member and _ASSIGNS.match(self.after) is not None and not before.endswith("(")
 
 
 def mentions_of(document: Document, names: Collection[str]) -> Iterator[Mention]:

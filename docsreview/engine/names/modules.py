@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
+from docsreview.engine.names.definitions import Definition
 from docsreview.engine.names.references import Chain
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names
@@ -84,6 +85,15 @@ class ModuleIndex:
             tokens = frozenset(" ".join(names.get(path, "") for path in paths).split())
             self._modules[chain] = Module(tokens, is_complete, paths)
         return self._modules[chain]
+
+    def exporter(self, definition: Definition, name: str) -> Chain | None:
+        """The shortest path to a top-level name: its own module, or a package above that re-exports it."""
+        chain = next((chain for chain, paths in self._files.items() if definition.path in paths), ())
+        if not chain or re.search(r"\((?:self|cls)\b|\($", definition.text):  # It may be a method.
+            return None
+        return next(
+            chain[:n] for n in range(1, len(chain) + 1) if n == len(chain) or name in self.module(chain[:n]).names
+        )
 
     def path_of(self, chain: Chain) -> str | None:
         return next(iter(self._files.get(chain, ())), None)

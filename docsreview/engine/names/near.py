@@ -5,10 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import permutations, takewhile
 from typing import Literal, NamedTuple
 
+from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.names.spelling import convention_of, key_of, with_words_replaced, words_of
 
-Slip = Literal["misspelt", "order", "case", "ending", "word"]
-_SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "ending", "word")
+Slip = Literal["misspelt", "order", "case", "ending", "word", "convention", "sibling"]
+_SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "ending", "word", "convention", "sibling")
+_MOST_ENDINGS = 20
 _MOST_WORDS_TO_REORDER = 4
 
 
@@ -34,7 +36,7 @@ def edits_between(one: str, other: str) -> int:
 
 
 def allowed_edits(text: str) -> int:
-    return 1 if len(text) < 7 else 2 if len(text) < 14 else 3 if len(text) < 22 else 4
+    return 1 if len(text) < 7 else 2 if len(text) < 14 else 3 if len(text) < 22 else 5
 
 
 def within_edits(text: str, choices: Collection[str], edits: int) -> list[str]:
@@ -74,6 +76,11 @@ class NearNames:
         keys = {
             *within_edits(key, _with_prefix(self._forwards, key[:end]), edits),
             *(each[::-1] for each in within_edits(backwards, _with_prefix(self._backwards, backwards[:end]), edits)),
+            *(
+                each
+                for each in _with_prefix(self._forwards, key)[:_MOST_ENDINGS]
+                if len(key) > 9 > len(each) - len(key)
+            ),
             *filter(self._spellings.__contains__, _reorderings(words_of(name))),
         }
         return sorted(spelling for each in keys for spelling in self._spellings[each])
@@ -92,8 +99,15 @@ def is_plural_of(word: str, singular: str) -> bool:
 
 
 def _differ_in_ending(one: str, other: str) -> bool:
+    if is_plural_of(one, other) or is_plural_of(other, one):
+        return True
     stem = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
-    return is_plural_of(one, other) or is_plural_of(other, one) or (stem >= 5 and min(len(one), len(other)) <= stem + 3)
+    return stem >= 5 and min(len(one), len(other)) <= stem + 3 and (is_english(one) or len(one) <= len(other))
+
+
+def is_inner_slip(wrong: str, right: str) -> bool:
+    """One edit away from both ends, where no prefix or suffix can explain it."""
+    return wrong[:2] == right[:2] and wrong[-1] == right[-1] and edits_between(wrong, right) == 1
 
 
 def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool]) -> bool:
@@ -120,7 +134,8 @@ def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness 
     edits = edits_between(key_of(wrong), key_of(name))
     is_alike = convention_of(wrong) == convention_of(name) and ("_" in wrong.strip("_")) == ("_" in name.strip("_"))
     if edits == 0:
-        return Likeness(name, "case", 0, name) if _starts_alike(wrong, name) else None
+        return Likeness(name, "case" if _starts_alike(wrong, name) else "convention", 0, name)
+    is_alike &= wrong.startswith("_") == name.startswith("_")
     if sorted(own) == sorted(other):
         return Likeness(name, "order", 1, name) if is_alike else None
     own, other = differing_words(own, other)
@@ -134,6 +149,7 @@ def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness 
         return None
     if len(own) == 1 and _is_slip_of_the_keys(*words, is_word):
         return Likeness(name, "misspelt", edits, name, *words)
-    if len(pairs) != 1:
+    # When only the code's word is no word, the slip is the code's.
+    if len(pairs) != 1 or (is_english(words[0]) and not is_english(words[1])):
         return None
     return Likeness(name, "ending" if _differ_in_ending(*words) else "word", edits, name, *words)

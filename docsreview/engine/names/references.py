@@ -16,6 +16,7 @@ _HEAD_BACKWARDS = re.compile(r"\w{1,100}+(?![\w/\\@$%-]|\.[\w)\]]|:{2}|#\w|>-)")
 _OWN_MEMBER = re.compile(r"#(?:(?<=link #)|(?<=linkplain #)|(?<=@see #))(\w+)")
 _IMPORT = re.compile(r"from ([A-Za-z_][\w.]*+) import (\([\w\s,.]{1,2000}+\)|[\w ,]++)")
 _IMPORTED = re.compile(r"(?:\A\(?|,)[\s.]*+(\w+)(?=\s*+(?:[,)]|as |\Z))")
+_DIRECTIVE = re.compile(r"\.\. (?:py:)?(?:class|function|method|attribute|data|exception|module):: *(?:\w+\.)*(\w+)")
 _NAME = re.compile(r"\w+")
 
 
@@ -51,6 +52,11 @@ def _special_references(text: str) -> Iterator[Reference]:
 def references_in(text: str) -> list[Reference]:
     qualified = [Reference(*_named(text, *span)) for span in _qualified_spans(text)]
     return [*_special_references(text), *qualified]
+
+
+def documented_objects(document: Document) -> str:
+    """Sphinx lets a page declare an interface that no code defines, and references to it resolve."""
+    return " ".join(sorted(set(_DIRECTIVE.findall(document.reading.prose))))
 
 
 def distinct_references(document: Document) -> str:

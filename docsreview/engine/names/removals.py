@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from docsreview.engine.documents import Document, tokens_of
-from docsreview.engine.names.definitions import ASSIGNED, USED, certainty_in_line
+from docsreview.engine.names.definitions import ASSIGNED, DECLARED, USED, certainty_in_line
 from docsreview.engine.names.languages import SYNTAXES
 from docsreview.engine.readers.languages import BY_SUFFIX
 from docsreview.engine.repository import Repository
@@ -16,6 +16,8 @@ from docsreview.engine.tree import History, Hunk, Stretch
 Result = TypeVar("Result")
 
 MOST_NAMES = 60
+DECLARATION_VOTES = 3
+"""A changed declaration tells as much as this many changed uses."""
 _MOST_MOVES = 3
 _LONGEST_HUNK = 60
 _SUFFIXES = tuple(suffix for suffix, language in BY_SUFFIX.items() if language in SYNTAXES)
@@ -29,8 +31,8 @@ class Removal(NamedTuple):
     line: str
     """The one that defined it."""
     certainty: int
-    successors: tuple[str, ...]
-    """The names that the commit put in its place, the most frequent first."""
+    successors: tuple[tuple[str, int], ...]
+    """The names that the commit put in its place, each with its votes, the most first."""
 
 
 class Trace(NamedTuple):
@@ -93,7 +95,7 @@ def _replacements(hunk: Hunk, name: str) -> Iterator[str]:
     new_lines = [tokens_of(line) for line in hunk.added[:_LONGEST_HUNK]]
     removed = set(tokens_of("\n".join(hunk.removed)))
     for line in hunk.removed[:_LONGEST_HUNK]:
-        if name not in (old := tokens_of(line)) or certainty_in_line(line, name) < USED:
+        if name not in (old := tokens_of(line)) or (certainty := certainty_in_line(line, name)) < USED:
             continue
         at = old.index(name)
         for new in new_lines:
@@ -101,7 +103,7 @@ def _replacements(hunk: Hunk, name: str) -> Iterator[str]:
                 differing = {one for one, other in zip(old, new, strict=True) if one != other}
                 # A line with the name alone, as in a list of constants, proves little unless it is the only one.
                 if len(differing) <= 1 + len(old) // 6 and (len(old) > 2 or len(hunk.removed) == len(hunk.added) == 1):
-                    yield new[at]
+                    yield from [new[at]] * (DECLARATION_VOTES if certainty == DECLARED else 1)
 
 
 def _removal(history: History, name: str, traces: list[Trace]) -> Removal | None:
@@ -119,8 +121,7 @@ def _removal(history: History, name: str, traces: list[Trace]) -> Removal | None
         moved = [hunk.path for hunk in hunks if hunk.path != path and _has_in_code("\n".join(hunk.added), name)]
         if not moved or at == 1:
             votes = Counter(new for hunk in hunks for new in _replacements(hunk, name))
-            successors = tuple(new for new, _ in votes.most_common(3))
-            return Removal(stretch[at - 1], subject, path, line[:200], certainty, successors)
+            return Removal(stretch[at - 1], subject, path, line[:200], certainty, tuple(votes.most_common(3)))
         stretch, path = stretch[:at], moved[0]
     return None
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from docsreview.engine.documents import tokens_of
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.names.modules import ModuleIndex
-from docsreview.engine.names.near import Likeness, allowed_edits, likeness, within_edits
+from docsreview.engine.names.near import Likeness, allowed_edits, differing_words, edits_between, likeness, within_edits
 from docsreview.engine.names.references import OWN_TYPE, Chain, distinct_references
 from docsreview.engine.names.spelling import key_of, words_of
 from docsreview.engine.names.type_index import TypeIndex
@@ -30,6 +30,14 @@ class Gap(NamedTuple):
     """The owner's names that it may stand for, best first."""
     paths: tuple[str, ...]
     """The files that declare the owner."""
+    elsewhere: tuple[int, Chain] | None = None
+    """The index of a name in the chain that another module has, and that module."""
+
+
+def _is_spelt_out(words: list[str], longer: list[str]) -> bool:
+    """It has one more word at its end, or the whole of one that was cut short."""
+    short, long = differing_words(words, longer)
+    return longer[:-1] == words or (len(short) == len(long) == 1 and long[0].startswith(short[0]))
 
 
 def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
@@ -42,10 +50,10 @@ def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
         if member_key in close or (len(member_key) == len(key) and sorted(member_key) == sorted(key)):
             like = likeness(name, member, is_english) or Likeness(member, "word", allowed_edits(key) + 1, member)
             if like.slip != "word" or (like.edits <= 2 and len(key) > 8) or member_key == key:
-                likes.append(like._replace(fix=member))
-        elif len(words) > 1 and member_key.startswith(key) and words_of(member)[:-1] == words:
+                likes.append(like)
+        elif len(words) > 1 and member_key[:3] == key[:3] and _is_spelt_out(words, words_of(member)):
             likes.append(Likeness(member, "word", len(member_key) - len(key) + 2, member))
-    return tuple(sorted(likes, key=lambda like: like.rank))
+    return tuple(sorted(likes, key=lambda like: (like.rank, edits_between(name, like.name))))
 
 
 class Resolver:
@@ -71,7 +79,28 @@ class Resolver:
         if name in module.names or name.startswith("__"):
             return None
         near = _near_members(name, module.names | self.modules.children(chain[:at]))
+        submodules = self.modules.children(chain[:at])
+        if fitting := [
+            like
+            for like in near
+            if like.name in submodules and name.islower() and self._resolves((*chain[:at], like.name, *chain[at + 1 :]))
+        ]:
+            return Gap(
+                at,
+                module.is_complete or at + 1 < len(chain),
+                name in self._real,
+                True,
+                tuple(fitting),
+                tuple(module.paths),
+            )
+        near = tuple(
+            like for like in near if like.name not in submodules and not (like.slip == "word" and name in self._real)
+        )
         return Gap(at, module.is_complete, name in self._real, True, near, tuple(module.paths))
+
+    def _resolves(self, chain: Chain) -> bool:
+        at = self._first_outside_modules(chain)
+        return at == len(chain) or chain[at] in self.modules.module(chain[:at]).names
 
     def _owner_index(self, chain: Chain) -> int | None:
         """Of the type whose member the chain names, if what qualifies it is this repository's too."""

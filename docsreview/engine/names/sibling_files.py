@@ -8,8 +8,8 @@ from docsreview.engine.documents import Document
 from docsreview.engine.names.copies import Copy
 from docsreview.engine.names.mentions import mentions_of
 from docsreview.engine.names.siblings import contrast
-from docsreview.engine.names.spelling import is_compound, key_of, words_of
-from docsreview.engine.names.type_index import declared_types
+from docsreview.engine.names.spelling import words_of
+from docsreview.engine.names.type_index import declared_types, main_type
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, prose_tokens
 
@@ -18,12 +18,6 @@ _FEWEST_WORDS = 6
 _THIS = re.compile(r"\b[Tt]his (?:\[?`|\{@(?:link|code) |:class:`~?)\Z")
 _OPENS_THE_LINE = re.compile(r"""(?:[\s*/]*+(?::class:`|\{@link |\[?`)|.*?Error\(f?["']|\s*+f?["'])\Z""")
 _POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:see|use|using|instead|unlike|similar|same|also|via|by|from|with|for|in)\b")
-
-
-def _main_type(path: str, types: dict[str, tuple[str, ...]]) -> str | None:
-    stem = key_of(path.rpartition("/")[2].partition(".")[0])
-    named = [name for name in types if key_of(name) == stem] or list(types)
-    return named[0] if len(named) == 1 and is_compound(named[0]) else None
 
 
 def _line_around(text: str, start: int, end: int) -> str:
@@ -43,15 +37,21 @@ def _lines_with(document: Document, names: list[str]) -> dict[str, list[str]]:
     return found
 
 
-def _is_copied(line: str, is_twin: bool, own_lines: list[str], swapped_lines: list[str]) -> bool:
+def _is_copied(line: str, own: str, sibling: str, theirs: dict[str, list[str]]) -> bool:
+    """`theirs` has the lines of the sibling's file, for each of the two names."""
     before, _, after = line.partition("\0")
-    if is_twin and _THIS.search(before):
+    words, about_itself = contrast(own, sibling), theirs.get(sibling, [])
+    if words and _THIS.search(before):
         return True
     if len(line.split()) < _FEWEST_WORDS:
         return False
     if _OPENS_THE_LINE.match(before):
-        return line in own_lines or (is_twin and line in swapped_lines and not _POINTS_ELSEWHERE.search(after[:20]))
-    return is_twin and line in own_lines and not _POINTS_ELSEWHERE.search(before)
+        is_swapped = words and line in theirs.get(own, ()) and not _POINTS_ELSEWHERE.search(after[:20])
+        return bool(is_swapped) or line in about_itself
+    if not words or _POINTS_ELSEWHERE.search(before) or re.search(r"(?:\b(?:or|and) |/)\Z", before) or after[:1] == "/":
+        return False
+    # The rest of the line may have been adapted.
+    return not {line, line.replace(words[0].capitalize(), words[1].capitalize())}.isdisjoint(about_itself)
 
 
 def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str, str]]]]:
@@ -59,7 +59,7 @@ def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str,
     homes: dict[str, dict[str, str]] = defaultdict(dict)
     types = repository.facts(declared_types)
     for path, declared in types.items():
-        if repository.roles[path] == "own" and (name := _main_type(path, declared)):
+        if repository.roles[path] == "own" and (name := main_type(path, declared)):
             homes[path.rpartition("/")[0]][name] = path
     pairs = list(_suspect_pairs(repository, homes))
     wanted = defaultdict(set)
@@ -69,9 +69,8 @@ def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str,
     lines = repository.each(_lines_with, {path: sorted(names) for path, names in wanted.items()})
     copied: dict[str, tuple[str, list[tuple[str, str]]]] = {}
     for path, own, home, sibling in pairs:
-        theirs, is_twin = lines.get(home, {}), contrast(own, sibling) is not None
         for line in lines.get(path, {}).get(sibling, ()):
-            if own not in line and _is_copied(line, is_twin, theirs.get(sibling, []), theirs.get(own, [])):
+            if own not in line and _is_copied(line, own, sibling, lines.get(home, {})):
                 copied.setdefault(path, (own, []))[1].append((sibling, line))
     return copied
 

@@ -15,7 +15,7 @@ from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.rst import RstReading
 from docsreview.engine.readers.samples import indented_block_end
 
-_IN_DOCSTRINGS = re.compile(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|:param |:arg ")
+_IN_DOCSTRINGS = re.compile(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|Inputs:|Kwargs:|:param |:arg ")
 _IN_COMMENTS = re.compile(r"param(?<=[@\\]param)")
 _IN_RUSTDOC = re.compile(r"# (?:Arguments|Parameters)")
 # Such a comment says for itself what it documents, or covers several declarations.

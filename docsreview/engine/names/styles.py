@@ -30,8 +30,8 @@ class Entry(NamedTuple):
 _NAMES = r"(?P<names>`{0,2}(?:\\?\*){0,2}\w++`{0,2}(?:, ?(?:\\?\*){0,2}\w++)*+)"
 _NAME = re.compile(r"((?:\\?\*){0,2})([A-Za-z_$][\w$]*)")
 _SECTION = re.compile(
-    r"^(?P<indent>[ \t]*+)(?P<title>Args|Arguments|Parameters|Params|Keyword Arg(?:ument)?s|Other Parameters)"
-    r"(?::[ \t]*+$|[ \t]*+\n[ \t]*+(?P<underline>[-=]{3,}+)[ \t]*+$)",
+    r"^(?P<indent>[ \t]*+)(?P<title>Args|Arguments|Parameters|Params|Inputs|Kwargs|Keyword Arg(?:ument)?s"
+    r"|Other Parameters)(?::[ \t]*+$|[ \t]*+\n[ \t]*+(?P<underline>[-=]{3,}+)[ \t]*+$)",
     re.MULTILINE,
 )
 _LINE = re.compile(r"\n([ \t]*+)(\S[^\n]*+)")
@@ -41,7 +41,7 @@ _NEXT_SECTION = re.compile(
     r"|(?:Returns?|Yields?|Raises|Examples?):|>>>",
     re.MULTILINE,
 )
-_GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?{_NAMES} ?(?:\((?P<type>[^\n]*?)\) ?:|:(?![:/\w])|\((?=[^()]*+$))")
+_GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?{_NAMES} ?(?:\((?P<type>[^\n]*?)\)(?: ?:|\. )|:(?![:/\w])|\((?=[^()]*+$))")
 _NUMPY_ENTRY = re.compile(rf"{_NAMES}(?: *+:(?![:/])[ \t]*+(?P<type>[^\n]++)?|[ \t]*+$)")
 _FIELD = re.compile(
     r"^[ \t]*+:(?P<field>param|parameter|arg|argument|keyword|key|kwarg|type) +(?:(?P<type>[^:\n]*[^:\s]) +)?"

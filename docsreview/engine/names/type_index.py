@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.declarations import UNKNOWN_BASE
 from docsreview.engine.names.languages import SYNTAXES
+from docsreview.engine.names.spelling import is_compound, key_of
 from docsreview.engine.readers import language_of
 from docsreview.engine.repository import Repository
 
@@ -32,6 +33,13 @@ def declared_types(document: Document) -> dict[str, tuple[str, ...]]:
         for name, bases, _ in syntax.types_in(document.reading.code):
             types[name] = tuple(dict.fromkeys((*types.get(name, ()), *bases)))
     return types
+
+
+def main_type(path: str, types: Collection[str]) -> str | None:
+    """The one that the file is named after, or its only one."""
+    stem = key_of(path.rpartition("/")[2].partition(".")[0])
+    named = [name for name in types if key_of(name) == stem] or list(types)
+    return named[0] if len(named) == 1 and is_compound(named[0]) else None
 
 
 def _members_in(document: Document, names: list[str]) -> dict[str, tuple[str, bool]]:

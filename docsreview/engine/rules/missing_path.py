@@ -41,6 +41,12 @@ def quoted_paths(document: Document) -> list[str]:
     return [] if tells_history(document.path) else sorted(set(_QUOTED_PATH.findall(document.reading.prose)))
 
 
+def _is_nearby(folder: str, other: str) -> bool:
+    """No more than one of the written folders is gone, and at least one is left."""
+    written, real = set(folder.split("/")), set(other.split("/"))
+    return len(written - real) <= 1 and not written.isdisjoint(real)
+
+
 class _Files:
     def __init__(self, repository: Repository) -> None:
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -63,7 +69,7 @@ class _Files:
         if stem.lower() in _COMMON_STEMS:
             return None
         if len(namesakes) == 1:
-            return namesakes[0] if set(folder.split("/")) & set(namesakes[0].split("/")) else None
+            return namesakes[0] if _is_nearby(folder, namesakes[0].rpartition("/")[0]) else None
         near = [
             each
             for each in within_edits(name, self._by_folder.get(folder, []), 2)

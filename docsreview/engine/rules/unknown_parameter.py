@@ -14,7 +14,8 @@ def underline(text, character):
 
 It reads Google, NumPy and Sphinx docstrings, Sphinx's `function`, `method` and `class` directives, the `@param` of
 Doxygen, Javadoc and JSDoc, and the lists under rustdoc's `# Arguments`. A class's docstring is compared with its
-constructor or its fields. A name that has two entries while another has none is reported too.
+constructor or its fields. A name that has two entries while another has none is reported too, and so are
+a keyword that a Python example passes to its own subject, and a name that rustdoc quotes in place of a parameter.
 
 ## When it is sure
 
@@ -31,16 +32,19 @@ A rename that rests on position alone is `likely`, since the description may be 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Parameter
 from docsreview.engine.names.definitions import definition_at
+from docsreview.engine.names.languages import source_of
 from docsreview.engine.names.near import edits_between
+from docsreview.engine.names.parameter_mentions import StrayMention, keyword_strays, quoted_strays
 from docsreview.engine.names.signatures import Documented, documented_signatures
 from docsreview.engine.names.spelling import key_of, words_of
 from docsreview.engine.names.styles import Entry
+from docsreview.engine.readers.languages import PYTHON, RUST
 from docsreview.engine.rules.rule import Rule, collected
 
 _RECEIVERS = ("self", "cls")
@@ -50,6 +54,8 @@ _NOT_NAMES = frozenset(
 )
 _CATCH_ALLS = ("args", "kwargs", "kwds", "kw", "kwarg", "varargs")
 _RETURNS_A_FUNCTION = re.compile(r"return (?:async )?(?:function|\([^()]*\) =>|\w+ =>)|\n\s+def ")
+# Only in Rust is it the habit to quote each parameter in a sentence. Elsewhere, backticks hold formulas as well.
+_STRAY_FINDERS = {PYTHON: keyword_strays, RUST: quoted_strays}
 _FEW_PARAMETERS = 4
 _MOST_PARAMETERS = 300
 
@@ -169,29 +175,35 @@ def _type_fields(
             yield entry, before.name, False, []
 
 
+def _finding(document: Document, stray: StrayMention, is_sure: bool = False, others: Sequence[str] = ()) -> Finding:
+    passage, declaration, span, fix = stray
+    name = passage.raw[slice(*span)]
+    if any(each.name == name for each in declaration.parameters or ()):
+        message = f"{name} is documented twice, and {fix} not at all"
+    else:
+        message = f"{declaration.name} has no parameter {name}" + (f"; it has {fix}" if fix else "")
+    return RULE.finding(
+        document,
+        passage,
+        span,
+        fix,
+        sure=is_sure,
+        message=message,
+        cause=f"{document.path} {name} {fix}",
+        candidates=[other for other in others if other != fix],
+        evidence=[definition_at(document, declaration.offset).as_evidence(declaration.name)],
+    )
+
+
 def unknown_parameters(document: Document) -> list[Finding]:
-    findings = []
-    for documented in documented_signatures(document):
-        declaration = documented.declaration
-        for entry, fix, is_sure, others in _mismatches(documented):
-            if any(each.name == entry.name for each in declaration.parameters or ()):
-                message = f"{entry.name} is documented twice, and {fix} not at all"
-            else:
-                message = f"{declaration.name} has no parameter {entry.name}" + (f"; it has {fix}" if fix else "")
-            findings.append(
-                RULE.finding(
-                    document,
-                    documented.passage,
-                    entry.span,
-                    fix,
-                    sure=is_sure,
-                    message=message,
-                    cause=f"{document.path} {entry.name} {fix}",
-                    candidates=[name for name in others if name != fix],
-                    evidence=[definition_at(document, declaration.offset).as_evidence(declaration.name)],
-                )
-            )
-    return findings
+    listed = [
+        _finding(document, StrayMention(documented.passage, documented.declaration, entry.span, fix), is_sure, others)
+        for documented in documented_signatures(document)
+        for entry, fix, is_sure, others in _mismatches(documented)
+    ]
+    source = source_of(document)
+    find_strays = _STRAY_FINDERS.get(source[0].language) if source else None
+    return [*listed, *(_finding(document, stray) for stray in (find_strays(document) if find_strays else ()))]
 
 
 RULE = Rule("unknown-parameter", "identifier", __doc__, (unknown_parameters,), collected(unknown_parameters))

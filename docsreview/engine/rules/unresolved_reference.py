@@ -9,7 +9,7 @@ Call `Oven.set_temperatures()` before firing.
 and the `from ... import` lines of Python samples. It follows base classes, traits, embedded types and re-exports.
 
 With a near member, that is the fix. Without one, only a link or an import is reported, and only when all of the
-owner's members are known.
+owner's members are known. If a Python class or function is in another module, the fix is its real path.
 
 ## When it is sure
 
@@ -24,22 +24,39 @@ When the missing name exists nowhere in the repository, and differs from exactly
 - Changelogs, migration guides and sentences about the past.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Evidence, Finding
-from docsreview.engine.names.definitions import ASSIGNED, Definition, definitions_among, with_definition
+from docsreview.engine.names.definitions import (
+    ASSIGNED,
+    DECLARED,
+    Definition,
+    Search,
+    definitions_among,
+    find_definitions,
+    with_definition,
+)
 from docsreview.engine.names.mentions import Mention, tells_history
 from docsreview.engine.names.modules import python_imports
 from docsreview.engine.names.near import Likeness, is_plural_of
-from docsreview.engine.names.references import OWN_TYPE, Chain, Reference, distinct_references, references_in
+from docsreview.engine.names.references import (
+    OWN_TYPE,
+    Chain,
+    Reference,
+    distinct_references,
+    documented_objects,
+    references_in,
+)
 from docsreview.engine.names.resolution import Gap, Resolver
+from docsreview.engine.names.spelling import is_compound
 from docsreview.engine.names.type_index import declared_types
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
-from docsreview.engine.vocabulary import code_names
+from docsreview.engine.vocabulary import code_names, real_names
 
 _MOST_CANDIDATES = 3
 
@@ -47,9 +64,13 @@ _MOST_CANDIDATES = 3
 def _is_credible(like: Likeness, missing: Mention, is_formal: bool) -> bool:
     if is_formal or like.slip == "misspelt":
         return True
-    if is_plural_of(missing.name, like.name) and like.name[0].isupper() and not missing.is_called:
-        return False
-    return like.slip != "word" and missing.name.strip("_") != like.name.strip("_")
+    goes_on = missing.after.startswith((".", "::")) and missing.after.lstrip(".:")[:1].isalpha()
+    if is_plural_of(missing.name, like.name):
+        return missing.is_called or goes_on
+    if like.slip in ("case", "convention"):  # A sentence may capitalise a word, or leave out an underscore.
+        is_code = missing.is_called or missing.is_in_sample or is_compound(missing.name)
+        return is_code and missing.name.strip("_") != like.name.strip("_")
+    return like.slip != "word" and (not goes_on or is_plural_of(like.name, missing.name))
 
 
 def _judge(document: Document, passage: Passage, reference: Reference, gap: Gap) -> Finding | None:
@@ -61,31 +82,54 @@ def _judge(document: Document, passage: Passage, reference: Reference, gap: Gap)
     is_formal = is_imported or whole.is_linked or chain[0] == OWN_TYPE
     if not is_formal and (whole.is_fragment or whole.is_in_a_string or whole.is_file_name or missing.is_suffix):
         return None
-    if whole.is_about_the_past or whole.is_introduced or (is_import and not (whole.is_in_sample or whole.is_quoted)):
+    if (
+        whole.is_about_the_past
+        or whole.is_about_the_future
+        or missing.place == "annotation"
+        or whole.is_introduced
+        or (is_import and not (whole.is_in_sample or gap.near))
+    ):
         return None
     near = [like for like in gap.near if _is_credible(like, missing, is_formal)]
     if not near and not (is_formal and gap.is_certain):
         return None
     if near and not (gap.is_certain or not gap.is_real_elsewhere):
         return None
+    span, fix = missing.span, near[0].name if near else None
+    if not near and gap.elsewhere and not is_imported:
+        at, module = gap.elsewhere
+        span, fix = (starts[0], starts[at] + len(chain[at])), ".".join((*module, chain[at]))
     owner = ".".join(chain[: gap.at]) if chain[0] != OWN_TYPE else "This type"
     is_sure = len(near) == 1 and near[0].slip == "misspelt" and not gap.is_real_elsewhere
     finding = RULE.finding(
         document,
         passage,
-        missing.span,
-        near[0].name if near else None,
+        span,
+        fix,
         sure=is_sure,
         message=f"{owner} has no {name}",
         cause=f"{owner}.{name}",
         candidates=[like.name for like in near[1:]],
         evidence=[Evidence(f"{owner} is defined here", path=path) for path in gap.paths[:1] if not near],
     )
-    return finding._replace(place=missing.place)
+    return finding
+
+
+def _means_another_library(document: Document, owner: str, paths: tuple[str, ...]) -> bool:
+    """The file imports or links the type from a place that is none of those which declare it here."""
+    places = set(tokens_of(" ".join(paths))) | {"crate", "super", "self"}
+    sources = re.findall(rf"(?:import |use |\]: \w*@?)([a-z][\w.:]*)(?:\{{[^;]{{0,500}}?)?\b{owner}\b", document.text)
+    sources += re.findall(rf"from (\w+)[\w.]* import [^\n]*\b{owner}\b", document.text)
+    return any(not places.issuperset(re.findall(r"\w+", source)[:2]) for source in sources)
 
 
 def _locate(document: Document, gaps: dict[Chain, Gap]) -> list[Finding]:
     findings = []
+    gaps = {
+        chain: gap
+        for chain, gap in gaps.items()
+        if gap.in_module or gap.at > 1 or not _means_another_library(document, chain[0], gap.paths)
+    }
     for passage in document.passages_with({chain[gap.at] for chain, gap in gaps.items()}):
         for reference in references_in(passage.body):
             if (gap := gaps.get(reference.chain)) and (finding := _judge(document, passage, reference, gap)):
@@ -93,34 +137,59 @@ def _locate(document: Document, gaps: dict[Chain, Gap]) -> list[Finding]:
     return findings
 
 
+def _with_defined_candidates(
+    resolver: Resolver, chain: Chain, gap: Gap, places: dict[Search, Definition]
+) -> tuple[Gap, dict[str, Definition]]:
+    """Most tokens inside a type are not its members."""
+    defined = {}
+    for like in gap.near[:_MOST_CANDIDATES]:
+        place = places.get((gap.paths, like.name))
+        if gap.in_module and (module := resolver.modules.path_of((*chain[: gap.at], like.name))):
+            place = Definition(ASSIGNED, module, 1, "")
+        # A package's own file only lists the names that it re-exports.
+        if place and (place.certainty >= ASSIGNED or "/__init__." in place.path):
+            defined[like.name] = place
+    return gap._replace(near=tuple(like for like in gap.near if like.name in defined)), defined
+
+
+def _subject_index(chain: Chain, gap: Gap) -> int:
+    """Of the class, or else the function, that a path of modules leads to."""
+    return next((at for at in range(gap.at, len(chain)) if chain[at][0].isupper()), len(chain) - 1)
+
+
 def check(repository: Repository) -> Iterator[Finding]:
     resolver = Resolver(repository)
-    unresolved = [(path, chain, gap) for path, chain, gap in resolver.gaps() if not tells_history(path)]
+    documented = set(" ".join(repository.facts(documented_objects).values()).split())
+    unresolved = [
+        (path, chain, gap)
+        for path, chain, gap in resolver.gaps()
+        if not tells_history(path) and (chain[gap.at] not in documented or (gap.near and gap.is_real_elsewhere))
+    ]
     owned = {(gap.paths, like.name) for _, _, gap in unresolved for like in gap.near[:_MOST_CANDIDATES]}
     places = definitions_among(repository, sorted(owned), RULE.name)
+    strayed = {chain[_subject_index(chain, gap)] for _, chain, gap in unresolved if gap.in_module and gap.is_certain}
+    homes = find_definitions(repository, strayed & repository.shared(real_names), f"{RULE.name} elsewhere")
     jobs: dict[str, dict[Chain, Gap]] = defaultdict(dict)
     meant: dict[tuple[str, str], Definition] = {}
     for path, chain, gap in unresolved:
-        near = []
-        for like in gap.near[:_MOST_CANDIDATES]:
-            place = places.get((gap.paths, like.name))
-            if gap.in_module and (module := resolver.modules.path_of((*chain[: gap.at], like.name))):
-                place = Definition(ASSIGNED, module, 1, "")
-            # A package's own file only lists the names that it re-exports.
-            if place and (place.certainty >= ASSIGNED or "/__init__." in place.path):
-                near.append(like)
-                meant[path, like.name] = place
-        if near or gap.is_certain:
-            jobs[path][chain] = gap._replace(near=tuple(near))
+        gap, defined = _with_defined_candidates(resolver, chain, gap, places)
+        at = _subject_index(chain, gap)
+        home = homes.get(chain[at]) if gap.in_module else None
+        if home and home.certainty == DECLARED and (module := resolver.modules.exporter(home, chain[at])):
+            gap, defined[chain[at]] = gap._replace(elsewhere=(at, module)), home
+        meant.update({(path, name): place for name, place in defined.items()})
+        if gap.near or gap.is_certain:
+            jobs[path][chain] = gap
     for findings in repository.each(_locate, jobs).values():
         for finding in findings:
-            yield with_definition(finding, finding.fix or "", meant.get((finding.path, finding.fix or "")))
+            name = (finding.fix or "").rpartition(".")[2]
+            yield with_definition(finding, name, meant.get((finding.path, name)))
 
 
 RULE = Rule(
     "unresolved-reference",
     "identifier",
     __doc__,
-    (code_names, distinct_references, declared_types, python_imports),
+    (code_names, distinct_references, declared_types, python_imports, documented_objects),
     check,
 )

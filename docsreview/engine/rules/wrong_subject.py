@@ -64,6 +64,7 @@ def _is_wrong_by_likeness(opening: str, declaration: Declaration) -> bool:
         and key_of(name) not in key_of(opening)
         and opening[0].isupper() == name[:1].isupper()
         and shared_part(opening, name) > 0.6
+        and not opening.endswith("_t")  # C gives a struct and its typedef two names.
         and opening not in declaration.body()
     )
 

@@ -13,7 +13,7 @@ _OPENING = re.compile(r"([ \t]*+)(?:async +)?(def|class) +(\w+)")
 _DECORATOR = re.compile(r"^[ \t]*+@([\w.]+)", re.MULTILINE)
 _CONSTRUCTOR = re.compile(r"def __(?:init|new)__\(")
 _CLASS = re.compile(r"class (\w+)(?:\[[^\]\n]*+\])?(?:\(([^:]{0,500}?)\))?:")
-_BASE = re.compile(r"(?:^|,)\s*(?:\w+\.)*(\w+)\s*([(=]?)")
+_BASE = re.compile(r"(?:^|,)\s*((?:\w+\.)*)(\w+)\s*([(=]?)")
 _SUBSCRIPT = re.compile(r"\[.*\]", re.DOTALL)
 _KEEPS_THE_SIGNATURE = frozenset(
     {"staticmethod", "classmethod", "abstractmethod", "contextmanager", "no_grad", "cache", "lru_cache", "override"}
@@ -138,11 +138,11 @@ def with_constructor(declaration: Declaration) -> Declaration:
 
 def types_in(code: str) -> Iterator[TypeDeclaration]:
     for found in _CLASS.finditer(code):
-        bases = [
-            UNKNOWN_BASE if sign else name
-            for name, sign in _BASE.findall(_SUBSCRIPT.sub("", found[2] or ""))
-            if name not in _PLAIN_BASES and not (sign == "=" and "ABCMeta" in found[2])
-        ]
+        bases = []
+        for module, name, sign in _BASE.findall(_SUBSCRIPT.sub("", found[2] or "")):
+            if name not in _PLAIN_BASES and not (sign == "=" and "ABCMeta" in found[2]):
+                # Another library's class may have the name of one of this repository's.
+                bases += [name] * (not sign) + [UNKNOWN_BASE] * bool(sign or module)
         yield TypeDeclaration(found[1], tuple(bases), found.start())
 
 

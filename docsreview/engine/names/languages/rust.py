@@ -16,8 +16,10 @@ _ITEM = re.compile(
 )
 _PARAMETER = re.compile(r"(?:mut\s+)?(\w+)\s*:(.*)", re.DOTALL)
 _SELF = re.compile(r"[^:]*\bself\b")
-_TYPE_OPENINGS = [re.compile(rf"{keyword} ([A-Z]\w*)([^;{{}}]{{0,600}})\{{") for keyword in ("struct", "enum", "trait")]
-_IMPLEMENTATION = re.compile(r"impl([ <][^;{}]{0,800})\{")
+_TYPE_OPENINGS = [
+    re.compile(rf"{keyword} ([A-Z]\w*)([^;{{}}]{{0,600}})[;{{]") for keyword in ("struct", "enum", "trait")
+]
+_IMPLEMENTATION = re.compile(r"impl(?<![>:(&] impl)(?<![(<&]impl)([ <][^;{}]{0,800})\{")
 _IMPLEMENTED = re.compile(r"\s*(?:(?:\w+::)*(\w+)\s+for\s+)?(?:dyn |&|mut )*(?:\w+::)*([A-Z]\w*)")
 _SUPERTRAIT = re.compile(r"\b[A-Z]\w*")
 # What derives and the standard library's blanket implementations give.
@@ -47,15 +49,22 @@ def declaration_beside(reading: SourceReading, index: int) -> Declaration | None
 
 
 def types_in(code: str) -> Iterator[TypeDeclaration]:
+    declared = set()
     for opening in _TYPE_OPENINGS:
         for found in opening.finditer(code):
-            supertraits = _SUPERTRAIT.findall(without_brackets(found[2], _ANGLE).partition("where")[0])
-            yield TypeDeclaration(found[1], tuple(supertraits), found.end())
+            header = without_brackets(found[2], _ANGLE).partition("where")[0].partition("(")[0]
+            declared.add(found[1])
+            yield TypeDeclaration(found[1], tuple(_SUPERTRAIT.findall(header)), found.end())
     for found in _IMPLEMENTATION.finditer(code):
         if implemented := _IMPLEMENTED.match(without_brackets(found[1], _ANGLE)):
             trait, name = implemented.groups()
-            bases = (UNKNOWN_BASE,) if trait == "Deref" else (trait,) if trait else ()
-            yield TypeDeclaration(name, bases, found.end())
+            # The type may be another crate's, which has members of its own.
+            is_open = trait == "Deref" or name not in declared
+            yield TypeDeclaration(name, (*[trait] * bool(trait), *[UNKNOWN_BASE] * is_open), found.end())
 
 
-SYNTAX = Syntax(declaration_beside, types_in, braced_block, frozenset(_IMPLICIT.split()))
+def members_text(code: str, start: int) -> str:
+    return braced_block(code, start) if code[start - 1] == "{" else ""
+
+
+SYNTAX = Syntax(declaration_beside, types_in, members_text, frozenset(_IMPLICIT.split()))
