@@ -101,7 +101,7 @@ def _judge(document: Document, passage: Passage, reference: Reference, gap: Gap)
         span, fix = (starts[0], starts[at] + len(chain[at])), ".".join((*module, chain[at]))
     owner = ".".join(chain[: gap.at]) if chain[0] != OWN_TYPE else "This type"
     is_sure = len(near) == 1 and near[0].slip == "misspelt" and not gap.is_real_elsewhere
-    finding = RULE.finding(
+    return RULE.finding(
         document,
         passage,
         span,
@@ -112,7 +112,6 @@ def _judge(document: Document, passage: Passage, reference: Reference, gap: Gap)
         candidates=[like.name for like in near[1:]],
         evidence=[Evidence(f"{owner} is defined here", path=path) for path in gap.paths[:1] if not near],
     )
-    return finding
 
 
 def _means_another_library(document: Document, owner: str, paths: tuple[str, ...]) -> bool:
