@@ -40,7 +40,8 @@ def _write(output: bytes) -> None:
 def _probe_and_write(options: argparse.Namespace, tree: WorkingTree, report: Report) -> int:
     from docsreview.check.probing import with_probes
 
-    gc.enable()
+    gc.freeze()
+    gc.enable()  # Unlike the engine, requests leave cycles behind.
     # A person can read the offline findings while the network is asked.
     early = text_of_findings(report.findings) if options.format == "text" else ""
     _write(early.encode())

@@ -1,9 +1,4 @@
-"""Probing external links.
-
-report = check_tree(tree, cache_folder=..., with_web_links=True)
-run = probe_urls((link.url for link in report.web_links), known=earlier_probes, policy=Policy(...))
-findings, unverified = judge_links(report.web_links, run.probes)
-"""
+"""Probing external links: `probe_urls` asks the network, and `judge_links` turns its answers into findings."""
 
 from docsreview.net.probe.findings import judge_links
 from docsreview.net.probe.policy import Policy

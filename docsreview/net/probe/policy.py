@@ -3,10 +3,12 @@
 import re
 import socket
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 LONGEST_URL = 2000
+_PLACEHOLDER = "its host is an example or a placeholder"
 
 # The address at which a forge's API tells anyone that a repository is public.
 PUBLIC_FORGES = {
@@ -70,15 +72,24 @@ class Policy(NamedTuple):
 
     def refusal(self, url: str) -> str | None:
         """Why `url` must not be requested, as far as that shows without a look-up."""
-        try:
-            parts = urlsplit(url)
-            host, _ = (parts.hostname or "").rstrip("."), parts.port
-        except ValueError:
-            return "it is not a valid address"
-        if parts.scheme not in ("http", "https") or not host or len(url) > LONGEST_URL:
-            return "it is not a web address"
-        if "@" in parts.netloc or _SECRET_PARAMETER.search(unquote(url)) or _SECRET_IN_PATH.search(unquote(url)):
-            return "it carries a login, a token or a signature"
-        if host not in self.allowed_hosts and (_PLACEHOLDER_HOST.search(host) or _IDENTIFIER.match(url)):
-            return "its host is an example or a placeholder"
-        return None
+        host, reason = _judged(url)
+        return None if reason == _PLACEHOLDER and host in self.allowed_hosts else reason
+
+
+# Each address is judged when a run is planned, and again before every request for it.
+@lru_cache(maxsize=2**15)
+def _judged(url: str) -> tuple[str, str | None]:
+    try:
+        parts = urlsplit(url)
+        host, _ = (parts.hostname or "").rstrip("."), parts.port
+    except ValueError:
+        return "", "it is not a valid address"
+    if parts.scheme not in ("http", "https") or not host or len(url) > LONGEST_URL:
+        return host, "it is not a web address"
+    if "@" in parts.netloc or _SECRET_PARAMETER.search(unquote(url)) or _SECRET_IN_PATH.search(unquote(url)):
+        return host, "it carries a login, a token or a signature"
+    return host, _PLACEHOLDER if _PLACEHOLDER_HOST.search(host) or _IDENTIFIER.match(url) else None
+
+
+def host_of(url: str) -> str:
+    return _judged(url)[0]

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from docsreview.net.probe.client import Client, NoAnswerError, NoSuchHostError, NotAskedError, RefusedError, Reply
 from docsreview.net.probe.pages import is_same_content, missing_fragments
-from docsreview.net.probe.policy import Policy
+from docsreview.net.probe.policy import Policy, host_of
 from docsreview.net.probe.records import Probe, page_url
 
 _GONE = (404, 410)
@@ -42,10 +42,6 @@ class _DeadEndError(Exception):
         self.outcome = outcome
 
 
-def _host_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").rstrip(".")
-
-
 class Prober:
     def __init__(self, client: Client) -> None:
         self._client, self._policy = client, client.policy
@@ -53,7 +49,7 @@ class Prober:
 
     async def probe(self, url: str, fragments: set[str]) -> Outcome:
         # A forge's pages make their anchors by script.
-        wanted = set() if _host_of(url) in self._policy.forges else fragments
+        wanted = set() if host_of(url) in self._policy.forges else fragments
         outcome = await self._attempt("GET" if wanted else "HEAD", url, wanted)
         # Some hosts answer HEAD wrongly, and some fail now and then: a bad answer stands when GET gives it twice.
         for attempt in range(1, _ATTEMPTS):
@@ -80,7 +76,7 @@ class Prober:
             return Outcome(Probe("alive", reason, moved_to=moved_to, fragments=missing))
         if reply.status not in _GONE:
             return Outcome(Probe("unverified", reason), is_failure=True)
-        if _host_of(end) in self._policy.forges and not await self._forge_confirms(end):
+        if host_of(end) in self._policy.forges and not await self._forge_confirms(end):
             return Outcome(Probe("unverified", f"{reason}, which a forge also answers for what is private"))
         return Outcome(Probe("broken", reason))
 
@@ -96,7 +92,7 @@ class Prober:
                 raise _DeadEndError(Outcome(Probe("unverified", str(error)))) from None
             except NoAnswerError as error:
                 probe = Probe("broken" if isinstance(error, NoSuchHostError) else "unverified", str(error))
-                raise _DeadEndError(Outcome(probe, True, _host_of(url))) from None
+                raise _DeadEndError(Outcome(probe, True, host_of(url))) from None
             if reply.status not in _REDIRECTS or not reply.location:
                 return _Arrival(url, reply, is_permanent)
             is_permanent &= reply.status in _PERMANENT
@@ -108,7 +104,7 @@ class Prober:
         raise _DeadEndError(Outcome(Probe("unverified", "its redirects lead nowhere")))
 
     async def _forge_confirms(self, url: str) -> bool:
-        host = _host_of(url)
+        host = host_of(url)
         found = (_RAW_FILE if host.startswith("raw.") else _PUBLIC_PAGE).match(urlsplit(url).path)
         if not found or not self._policy.forges[host]:
             return False
@@ -147,6 +143,6 @@ async def probe_all(
 
 async def any_answers(urls: Iterable[str], policy: Policy) -> bool:
     """Asks a few hosts afresh, look-ups included."""
-    witnesses = list({_host_of(url): url for url in urls}.values())[:_WITNESSES]
+    witnesses = list({host_of(url): url for url in urls}.values())[:_WITNESSES]
     async with Client(policy) as client:
         return any(await asyncio.gather(*(Prober(client).answers(url, "GET") for url in witnesses)))

@@ -4,9 +4,8 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
-from docsreview.net.probe.policy import Policy
+from docsreview.net.probe.policy import Policy, host_of
 from docsreview.net.probe.records import Probe, fragment_of, page_url
 from docsreview.net.probe_switch import is_offline
 
@@ -57,7 +56,7 @@ def probe_urls(
     alive = [url for url, outcome in outcomes.items() if outcome.probe.state == "alive"]
     alive += (url for url, probe in known.items() if probe.state == "alive" and url not in outcomes)
     # A host inside the network proves nothing about the way out of it.
-    outside = [url for url in alive if urlsplit(url).hostname not in policy.allowed_hosts]
+    outside = [url for url in alive if host_of(url) not in policy.allowed_hosts]
     silent = {outcome.silent_host in policy.allowed_hosts for outcome in outcomes.values() if outcome.silent_host}
     is_up = {is_inside: asyncio.run(any_answers(alive if is_inside else outside, policy)) for is_inside in silent}
 
