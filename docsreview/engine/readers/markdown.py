@@ -23,7 +23,7 @@ _PROSE_DIRECTIVE = re.compile(
 )
 # Each opens with a plain character, which is many times faster to search for than a choice.
 _MACHINE_TEXT = (
-    re.compile(r"<(script|style|pre)\b.*?(?:</\1>|\Z)", re.DOTALL),
+    re.compile(r"<(?:(?<![^\n]<)|(?<=  <)|(?<=><))(script|style|pre)\b.*?(?:</\1>|\Z)", re.DOTALL),
     re.compile(r"\{%-? *(?:highlight|raw)\b.*?(?:\{%-? *end|\Z)", re.DOTALL),
     re.compile(r"""\n(?:import|export) [^\n]*+(?<=[;'"{])"""),
 )

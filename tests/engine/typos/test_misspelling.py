@@ -24,6 +24,7 @@ def page(checkout, text):
         ("Ask for the “reciever” role or the reciever's key.", [("reciever", "receiver")]),
         ("The words—seperate as they are—stay.", [("seperate", "separate")]),
         ("```sh\nmake recieve  # recieve the mail\n```", [("recieve", "receive")]),
+        ("Add a `<script>` tag, kept seperate.\n\n<script>\nrecieve it\n</script>", [("seperate", "separate")]),
         ("!!! note\n\n    Keep them seperate.", [("seperate", "separate")]),
         ("```{note}\nKeep them seperate.\n```", [("seperate", "separate")]),
     ],
