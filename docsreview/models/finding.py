@@ -39,6 +39,9 @@ class Finding(models.Model):
     kind = models.CharField(max_length=20)
     # A digest, equal for the findings that are one decision.
     cause = models.CharField(max_length=16)
+    # For a fix that a person wrote: who did, and the forge's issue that it answers.
+    writer = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    issue_number = models.PositiveIntegerField(null=True)
 
     # What the newest scan that saw it said.
     path = models.TextField()
