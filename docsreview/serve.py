@@ -97,6 +97,8 @@ def _supervise(listener: socket.socket, greeting: str) -> int:
         children["publishing worker"] = _start(
             *_WORKER, "--queues=publishing,upkeep", "--concurrency=4", "--hostname=publishing@%h"
         )
+        # One job at a time, so that a host's limit holds across repositories.
+        children["link worker"] = _start(*_WORKER, "--queues=links", "--concurrency=1", "--hostname=links@%h")
         children["scheduler"] = _start(*_CELERY, "beat")
         print(greeting, flush=True)
         while not stopping.wait(0.2):

@@ -140,15 +140,16 @@ CELERY_IMPORTS = ["docsreview.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "upkeep"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
-    name: {"exchange": name, "routing_key": name} for name in ("scans", "publishing", "upkeep")
+    name: {"exchange": name, "routing_key": name} for name in ("scans", "links", "publishing", "upkeep")
 }
-CELERY_TASK_ROUTES = {"scan": {"queue": "scans"}, "publish": {"queue": "publishing"}}
+CELERY_TASK_ROUTES = {"scan": {"queue": "scans"}, "probe_links": {"queue": "links"}, "publish": {"queue": "publishing"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_FOLDER / "schedule")
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sweep", "schedule": 10, "options": {"expires": 10}},
+    "probe-overdue": {"task": "probe_overdue", "schedule": 3600, "options": {"expires": 3600}},
     "recheck-access": {"task": "recheck_access", "schedule": 300, "options": {"expires": 300}},
 }
 

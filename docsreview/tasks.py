@@ -1,12 +1,22 @@
 """What the workers run. Each task takes ids, and is safe to run twice."""
 
 from docsreview.celery import app
-from docsreview.services import access, jobs, publishing, scanning
+from docsreview.services import access, jobs, probing, publishing, scanning
 
 
 @app.task(name="scan")
 def scan(scan_id: int) -> None:
     scanning.run_scan(scan_id)
+
+
+@app.task(name="probe_links")
+def probe_links(check_id: int) -> None:
+    probing.run_link_check(check_id, on_news=scanning.request_scan)
+
+
+@app.task(name="probe_overdue")
+def probe_overdue() -> None:
+    probing.probe_overdue()
 
 
 @app.task(name="publish")

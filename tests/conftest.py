@@ -3,6 +3,7 @@ import os
 import pytest
 
 pytest_plugins = [
+    "tests.net.web",
     "tests.support.app",
     "tests.support.browser",
     "tests.support.gitea",

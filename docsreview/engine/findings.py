@@ -40,7 +40,11 @@ class Finding(NamedTuple):
     evidence: tuple[Evidence, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
-        return {**self._asdict(), "evidence": [item._asdict() for item in self.evidence]}
+        return {
+            **self._asdict(),
+            "candidates": list(self.candidates),
+            "evidence": [item._asdict() for item in self.evidence],
+        }
 
 
 class Notice(NamedTuple):

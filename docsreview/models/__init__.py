@@ -6,6 +6,7 @@ from docsreview.models.decision import Decision, Verdict
 from docsreview.models.finding import Finding, Presence, State
 from docsreview.models.forge import Forge
 from docsreview.models.job import Job, JobState
+from docsreview.models.link_check import LinkCheck, ProbedAddress
 from docsreview.models.membership import Membership, Role
 from docsreview.models.pull_request import PullRequest
 from docsreview.models.repository import Repository
@@ -20,8 +21,10 @@ __all__ = [
     "Forge",
     "Job",
     "JobState",
+    "LinkCheck",
     "Membership",
     "Presence",
+    "ProbedAddress",
     "PullRequest",
     "Repository",
     "Role",

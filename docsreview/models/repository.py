@@ -27,6 +27,8 @@ class Repository(models.Model):
     branch = models.CharField(max_length=255, default="")
     # Lists of strings under the keys of .docsreview.toml.
     check_settings = models.JSONField(default=dict)
+    # None until an admin chooses: then only a public repository's external links are probed.
+    probes_links = models.BooleanField(null=True)
     # The newest scan that ran to its end.
     last_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

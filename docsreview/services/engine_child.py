@@ -66,11 +66,15 @@ def main() -> None:
             tree,
             cache_folder=Path(request["cache_folder"]),
             extra_settings=request["extra_settings"],
+            with_web_links=request["with_web_links"],
             progress=lambda *progress: emit("progress", progress),
         )
         for finding in with_context(tree, report.findings):
             emit("finding", finding)
-        emit("report", {"skipped": report.skipped, "rules": report.rules, "files": report.files})
+        emit(
+            "report",
+            {"skipped": report.skipped, "rules": report.rules, "files": report.files, "links": report.web_links},
+        )
     except CheckError as error:
         emit("error", str(error))
     except GitError as error:

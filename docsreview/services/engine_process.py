@@ -7,16 +7,16 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from docsreview.engine.findings import Notice
+from docsreview.engine.findings import Notice, WebLink
 from docsreview.errors import UserError
 from docsreview.git.clones import Head
 from docsreview.models import Repository
-from docsreview.services import check_settings, sources
+from docsreview.services import check_settings, external_links, sources
 
 _COMMAND = (sys.executable, "-P", "-m", "docsreview.services.engine_child")
 
@@ -27,14 +27,13 @@ class Outcome(NamedTuple):
     skipped: list[Notice]
     rules: list[str]
     files: int
+    web_links: Sequence[WebLink] = ()
 
 
-def _environment(repository: Repository) -> dict[str, str]:
+def _environment() -> dict[str, str]:
     """The process that parses untrusted files is given none of our secrets."""
     secret_endings = ("_SECRET", "_KEY", "DATABASE_URL", "BROKER_URL")
-    variables = {name: value for name, value in os.environ.items() if not name.endswith(secret_endings)}
-    # Probing a private repository's links would tell other hosts what it mentions.
-    return {**variables, "DOCSREVIEW_OFFLINE": "1"} if repository.is_private else variables
+    return {name: value for name, value in os.environ.items() if not name.endswith(secret_endings)}
 
 
 def run_engine(repository: Repository, head: Head, progress: Callable[[str, int, int], None]) -> Outcome:
@@ -44,10 +43,11 @@ def run_engine(repository: Repository, head: Head, progress: Callable[[str, int,
         "branch": None if head.branch == "HEAD" else head.branch,
         "web_url": repository.web_url or None,
         "cache_folder": str(repository.folder / "cache"),
+        "with_web_links": external_links.is_on(repository),
         "extra_settings": check_settings.as_toml(repository.check_settings),
     }
     pipe = subprocess.PIPE
-    process = subprocess.Popen(_COMMAND, env=_environment(repository), stdin=pipe, stdout=pipe, process_group=0)
+    process = subprocess.Popen(_COMMAND, env=_environment(), stdin=pipe, stdout=pipe, process_group=0)
     timed_out = threading.Event()
 
     def end() -> None:
@@ -93,5 +93,6 @@ def _converse(
         elif event == "error":
             raise UserError(value)
         else:
-            return Outcome(findings, [Notice(*each) for each in value["skipped"]], value["rules"], value["files"])
+            skipped, links = [Notice(*each) for each in value["skipped"]], [WebLink(*each) for each in value["links"]]
+            return Outcome(findings, skipped, value["rules"], value["files"], links)
     return None

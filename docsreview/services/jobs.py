@@ -17,13 +17,13 @@ from docsreview.celery import app
 from docsreview.engine.text import printable
 from docsreview.errors import UserError
 from docsreview.git.runner import GitError
-from docsreview.models import Job, JobState, PullRequest, Scan
+from docsreview.models import Job, JobState, LinkCheck, PullRequest, Scan
 
 LEASE = timedelta(seconds=45)
 RESEND_AFTER = timedelta(seconds=60)
 MAX_TRIES = 5
 ACTIVE = (JobState.QUEUED, JobState.RUNNING)
-_KINDS: tuple[type[Job], ...] = (Scan, PullRequest)
+_KINDS: tuple[type[Job], ...] = (Scan, LinkCheck, PullRequest)
 _PROGRESS_INTERVAL_SECONDS = 0.25
 
 J = TypeVar("J", bound=Job)

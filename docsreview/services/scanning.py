@@ -4,12 +4,16 @@ from importlib.metadata import version
 
 from django.db import transaction
 
+from docsreview.engine.rules import RULES
 from docsreview.engine.settings import FILE_NAME
 from docsreview.engine.text import printable
+from docsreview.git.clones import Head
 from docsreview.git.commits import read_files
+from docsreview.git.trees import CommitTree
 from docsreview.models import JobState, Repository, Scan
-from docsreview.services import check_settings, identity, jobs, recording, sources
-from docsreview.services.engine_process import run_engine
+from docsreview.services import check_settings, external_links, identity, jobs, probing, recording, sources
+from docsreview.services.engine_child import with_context
+from docsreview.services.engine_process import Outcome, run_engine
 
 MAX_LISTED_SKIPS = 1000
 
@@ -40,6 +44,8 @@ def _scan(claim: jobs.Claim[Scan]) -> None:
     )
     claim.report("Starting the check")
     outcome = run_engine(repository, head, claim.report)
+    if external_links.is_on(repository):
+        outcome = _with_probed_links(repository, head, outcome)
     recording.record(claim, outcome)
     skipped = [{"path": printable(path), "reason": printable(why)} for path, why in outcome.skipped[:MAX_LISTED_SKIPS]]
     added = repository.findings.filter(first_scan=scan).count()
@@ -53,6 +59,18 @@ def _scan(claim: jobs.Claim[Scan]) -> None:
             skipped_count=len(outcome.skipped),
         )
         Repository.objects.filter(pk=repository.pk).update(last_scan=scan)
+
+
+def _with_probed_links(repository: Repository, head: Head, outcome: Outcome) -> Outcome:
+    """Judges the external links by what is known of them, and has the others probed."""
+    # A database takes only proper text.
+    links = [link for link in outcome.web_links if printable(link.path + link.text) == link.path + link.text]
+    known = external_links.known_probes(links)
+    probing.follow_scan(repository, links, known)
+    tree = CommitTree(sources.clone_of(repository).git_dir, head.commit, web_url=None, branch=None)
+    found = list(with_context(tree, external_links.findings_from(links, known)))
+    rules = [rule.name for rule in RULES.values() if rule.check is None]
+    return outcome._replace(findings=outcome.findings + found, rules=outcome.rules + rules)
 
 
 def _settings_stamp(repository: Repository, commit: str) -> str:

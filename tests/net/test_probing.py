@@ -11,17 +11,9 @@ from docsreview.net.probe.client import is_public, seconds_to_wait
 from docsreview.net.probe.pages import is_same_content
 from docsreview.net.probe.records import DAY
 from tests.checkouts import Checkout
-from tests.net.web import Answer, Web, redirect
+from tests.net.web import Answer, redirect
 
 ARTICLE = '<h1>Care</h1><h2 id="cleaning-the-lens">Cleaning</h2><a name=old></a>'
-
-
-@pytest.fixture
-def web(monkeypatch):
-    monkeypatch.delenv("DOCSREVIEW_OFFLINE", raising=False)
-    web = Web()
-    yield web
-    web.close()
 
 
 def test_a_page_that_answers_head_is_not_fetched(web):

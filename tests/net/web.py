@@ -6,6 +6,8 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+import pytest
+
 from docsreview.net.probe import Policy, probe_urls
 
 HOSTS = ("docs.test", "other.test", "forge.test")
@@ -87,3 +89,11 @@ class Web:
 
     def methods(self):
         return [request.command for request in self.requests]
+
+
+@pytest.fixture
+def web(monkeypatch):
+    monkeypatch.delenv("DOCSREVIEW_OFFLINE", raising=False)
+    web = Web()
+    yield web
+    web.close()

@@ -5,7 +5,7 @@ from django.core.cache import cache
 
 from docsreview import tasks
 from docsreview.forges.values import Grant
-from docsreview.models import JobState, PullRequest, Scan, User, Verdict
+from docsreview.models import JobState, LinkCheck, PullRequest, Scan, User, Verdict
 from docsreview.services import accounts, forge_setup, repositories, scanning, triage
 from tests.checkouts import Checkout
 from tests.support.samples import TWO_TYPOS
@@ -13,7 +13,7 @@ from tests.support.samples import TWO_TYPOS
 
 def run_jobs():
     """Do every job that waits, as a worker would."""
-    for kind, task in ((Scan, tasks.scan), (PullRequest, tasks.publish)):
+    for kind, task in ((Scan, tasks.scan), (LinkCheck, tasks.probe_links), (PullRequest, tasks.publish)):
         for job in kind.objects.filter(state=JobState.QUEUED).order_by("id"):
             task(job.pk)
 

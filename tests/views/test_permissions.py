@@ -10,9 +10,9 @@ PUBLIC, SIGNED_IN, SITE_ADMIN = -1, 0, 4
 NEEDS = {
     PUBLIC: "health welcome sign-in oauth-begin oauth-callback",
     SIGNED_IN: "home account sign-out",
-    Role.VIEWER: "triage rows finding scan-progress activity changes patch pull-request",
+    Role.VIEWER: "links triage rows finding scan-progress activity changes patch pull-request",
     Role.REVIEWER: "decide undo scan open-pull-request retry-pull-request abandon-pull-request",
-    Role.ADMIN: "repository-settings use-credential let-in shut-out remove-repository",
+    Role.ADMIN: "switch-probing repository-settings use-credential let-in shut-out remove-repository",
     SITE_ADMIN: "people set-standing forges add-forge edit-forge remove-forge "
     "add-repository forge-repositories pick-repository",
 }

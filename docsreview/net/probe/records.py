@@ -46,7 +46,8 @@ class Probe(NamedTuple):
         days, last = (earlier.failed_days, earlier.last_failed_day) if earlier else (0, 0)
         if is_failure and int(now // DAY) != last:
             days, last = days + 1, int(now // DAY)
-        return self._replace(checked_at=now, failed_days=days, last_failed_day=last)
+        result = self._replace(checked_at=now, failed_days=days, last_failed_day=last)
+        return result._replace(moved_to=earlier.moved_to, fragments=earlier.fragments) if earlier else result
 
 
 def page_url(url: str) -> str:

@@ -23,6 +23,19 @@ class Run(NamedTuple):
     """False when probing is off, the network is down or time ran out. Then mark no finding as fixed."""
 
 
+def due_urls(urls: Iterable[str], known: Mapping[str, Probe], policy: Policy, now: float) -> dict[str, set[str]]:
+    """The pages that may be asked and are not known well enough, each with the fragments to look for."""
+    wanted: dict[str, set[str]] = defaultdict(set)
+    for url in urls:
+        wanted[page_url(url)].update(filter(None, [fragment_of(url)]))
+    return {
+        # Another repository's fragments stay in the record, so that the two do not displace each other.
+        url: fragments.union(known[url].fragments if url in known else ())
+        for url, fragments in wanted.items()
+        if not policy.refusal(url) and not (url in known and known[url].is_fresh(fragments, now))
+    }
+
+
 def probe_urls(
     urls: Iterable[str],
     *,
@@ -33,18 +46,13 @@ def probe_urls(
 ) -> Run:
     """Blocks until done. `progress` is called inside an event loop with the counts done and due."""
     now = time.time() if now is None else now
-    wanted: dict[str, set[str]] = defaultdict(set)
-    for url in urls:
-        wanted[page_url(url)].update(filter(None, [fragment_of(url)]))
+    urls = list(urls)
     if is_offline():
-        return Run(dict.fromkeys(wanted, _OFFLINE), {}, is_complete=False)
+        return Run(dict.fromkeys(map(page_url, urls), _OFFLINE), {}, is_complete=False)
 
-    probes = {url: Probe("skipped", reason) for url in wanted if (reason := policy.refusal(url))}
-    probes |= {
-        url: known[url] for url in wanted.keys() - probes if url in known and known[url].is_fresh(wanted[url], now)
-    }
-    # Another repository's fragments stay in the record, so that the two do not displace each other.
-    due = {url: wanted[url].union(known[url].fragments if url in known else ()) for url in wanted if url not in probes}
+    due = due_urls(urls, known, policy, now)
+    settled = (url for url in map(page_url, urls) if url not in due)
+    probes = {url: Probe("skipped", reason) if (reason := policy.refusal(url)) else known[url] for url in settled}
     if not due:
         return Run(probes, {}, is_complete=True)
 
