@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from docsreview.models import LinkCheck, Role
 from docsreview.net.probe import is_offline
-from docsreview.services import external_links, scanning
+from docsreview.services import external_links, jobs, scanning
 from docsreview.views.guards import get_repository, is_fragment_request
 
 PAGE_SIZE = 100
@@ -18,13 +18,16 @@ PAGE_SIZE = 100
 def page(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id)
     check = LinkCheck.objects.filter(repository=repository).defer("links", "unreached").first()
+    # A scan comes before probing, to list the links, and after it, to save the findings.
+    job = (
+        check if check and check.is_active else repository.scans.filter(state__in=jobs.ACTIVE).defer("skipped").first()
+    )
     if is_fragment_request(request):
-        if check is None or not check.is_active:
-            return HttpResponseClientRefresh()
-        return render(request, "progress.html", {"job": check})
+        return render(request, "progress.html", {"job": job}) if job else HttpResponseClientRefresh()
     context: dict[str, object] = {
         "repository": repository,
         "check": check,
+        "job": job,
         "is_wanted": external_links.is_wanted(repository),
         "is_offline": is_offline(),
     }
@@ -42,5 +45,4 @@ def switch(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository.save(update_fields=["probes_links"])
     if external_links.is_on(repository):
         scanning.request_scan(repository)
-        return redirect(repository)
     return redirect("links", repository.pk)

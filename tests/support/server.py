@@ -60,7 +60,7 @@ def own_services():
         import redis
 
         variables["CELERY_BROKER_URL"] = urlsplit(broker)._replace(path="/15").geturl()
-        redis.Redis.from_url(variables["CELERY_BROKER_URL"]).delete("scans", "publishing", "upkeep")
+        redis.Redis.from_url(variables["CELERY_BROKER_URL"]).delete("scans", "links", "publishing", "upkeep")
     if not (database := os.environ.get("DATABASE_URL")):
         yield variables
         return
