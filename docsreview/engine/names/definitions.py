@@ -74,17 +74,23 @@ def certainty_in_line(line: str, name: str) -> int:
     return max(_places(line, name), default=(USED - 1,))[0]
 
 
-def definition_at(document: Document, offset: int, certainty: int = DECLARED) -> Definition:
+def _definition_at(document: Document, offset: int, certainty: int) -> Definition:
     line = document.text.count("\n", 0, offset) + 1
     start = document.text.rfind("\n", 0, offset) + 1
     text = document.text[start : start + _LONGEST_LINE].partition("\n")[0]
     return Definition(certainty, document.path, line, printable(text.strip()))
 
 
+def declaration_evidence(document: Document, name: str, offset: int) -> Evidence:
+    """Shows the line with the name, which attributes and template parameters may stand above."""
+    named = document.text.find(name, offset, offset + 5 * _LONGEST_LINE)
+    return _definition_at(document, max(offset, named), DECLARED).as_evidence(name)
+
+
 def definition_in(document: Document, name: str) -> Definition | None:
     """The first of the places that look most like a definition."""
     best = max(_places(document.text, name), default=None)
-    return definition_at(document, -best[1], best[0]) if best else None
+    return _definition_at(document, -best[1], best[0]) if best else None
 
 
 def _definitions_in(document: Document, names: list[str]) -> dict[str, Definition]:

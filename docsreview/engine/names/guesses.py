@@ -65,7 +65,11 @@ class _Guesser:
             for word in (self._near.of(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
             if word.islower() and self._is_familiar(word) and is_inner_slip(wrong[0], word)
         ]
-        if len(words) == 1 and words[0].isalpha() and not is_plural_of(wrong[0], words[0]):
+        if (
+            len(words) == 1
+            and words[0].isalpha()
+            and not (is_plural_of(wrong[0], words[0]) or self._near.has_inside(wrong[0]))
+        ):
             fix = with_words_replaced(name, {wrong[0]: words[0]})
             yield Guess(Likeness("", "misspelt", 1, fix, wrong[0], words[0]), bool(known))
 
@@ -83,7 +87,7 @@ class _Guesser:
         if like.slip != "misspelt":
             return not tells_history(path) and (like.slip != "word" or like.edits <= 2)
         if guess.is_known:
-            return is_compound(name) or len(name) >= _SHORTEST_KNOWN_MISSPELLING + 3 * name.isupper()
+            return is_compound(name) or len(name) >= _SHORTEST_LONE_SLIP + 2 * name.isupper()
         if is_compound(name):
             # A letter after a short word makes another function, as in `spawnp` and `statx`.
             is_variant = wrong.startswith(right) and len(right) < 6 and key_of(name).endswith(wrong)

@@ -35,7 +35,7 @@ _COMPARISON = re.compile(
 _LINE_OF_CODE = re.compile(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+ = |[\w.]+\(.*\)\s*\Z)")
 _DECLARES = re.compile(r"\b(?:def|fn|func)\Z")
 _BINDS = re.compile(r"\b(?:class|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z")
-_ASSIGNS = re.compile(r"(?:, *\w+)* *:?=(?!=)")
+_ASSIGNS = re.compile(r"(?:, *\w+)* *:?=(?!=)|\([^()]*\) *\{\s*\Z")
 _BACKTICKS = re.compile("`+")
 _LABEL = re.compile(
     r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|\w*user|pypi|man|pr):`[^`]*\Z"

@@ -67,7 +67,11 @@ class NearNames:
         for key, name in zip(key_of(" ".join(listed)).split(" "), listed, strict=False):
             self._spellings.setdefault(key, []).append(name)
         self._forwards = sorted(self._spellings)
-        self._backwards = sorted(" ".join(self._forwards)[::-1].split(" "))
+        self._all_keys = " ".join(self._forwards)
+        self._backwards = sorted(self._all_keys[::-1].split(" "))
+
+    def has_inside(self, word: str) -> bool:
+        return word in self._all_keys
 
     def of(self, name: str) -> list[str]:
         key = key_of(name)
@@ -115,7 +119,13 @@ def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool])
         return False
     is_shuffled = sorted(wrong) == sorted(right)
     # A letter before a word is a habit of naming (nbytes, isize), and a cut end is an abbreviation.
-    if (wrong[0] != right[0] and not is_shuffled) or (right.startswith(wrong) and len(right) > len(wrong) + 1):
+    if (wrong[0] != right[0] and not is_shuffled) or (wrong[1:] == right and len(right) < 6):
+        return False
+    short, long = sorted((wrong, right), key=len)
+    if long.startswith(short) and (len(short) < 5 or len(long) > len(short) + 1):
+        return False
+    # Abbreviations lie close together, so one letter may well make another.
+    if len(wrong) < 7 and not (is_shuffled or is_english(right)):
         return False
     if is_plural_of(wrong, right) or is_plural_of(right, wrong):
         return False

@@ -42,7 +42,11 @@ def quoted_strays(document: Document) -> Iterator[StrayMention]:
         quoted = list(_QUOTED.finditer(text))
         strays = [each for each in quoted if each[1] not in document.names and each[1] not in _NOT_PARAMETERS]
         missing = names - {each[1] for each in quoted}
-        if len(missing) == len({each[1] for each in strays}) == 1 and missing.isdisjoint(tokens_of(text)):
+        if (
+            len(missing) == len({each[1] for each in strays}) == 1
+            and missing.isdisjoint(tokens_of(text))
+            and strays[0][1].isalpha()
+        ):
             yield from (StrayMention(passage, declaration, each.span(1), min(missing)) for each in strays)
 
 

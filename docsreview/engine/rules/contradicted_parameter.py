@@ -31,7 +31,7 @@ from collections.abc import Iterator
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Parameter
-from docsreview.engine.names.definitions import definition_at
+from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.signatures import documented_signatures
 from docsreview.engine.names.styles import Entry
 from docsreview.engine.rules.rule import Rule, collected
@@ -136,7 +136,7 @@ def _contradictions(document: Document) -> Iterator[Finding]:
                         sure=False,
                         message=f"In {declaration.name}, the {what} of {entry.name} is {fix}",
                         cause=f"{document.path} {entry.name} {fix}",
-                        evidence=[definition_at(document, declaration.offset).as_evidence(declaration.name)],
+                        evidence=[declaration_evidence(document, declaration.name, declaration.offset)],
                     )
 
 

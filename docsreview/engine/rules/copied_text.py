@@ -33,7 +33,7 @@ from itertools import chain
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.names import copies
-from docsreview.engine.names.definitions import definition_at
+from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
 from docsreview.engine.names.sibling_files import copied_lines, copies_on_lines
 from docsreview.engine.names.type_index import declared_types
@@ -52,7 +52,7 @@ def _findings(document: Document, found: Iterable[copies.Copy]) -> list[Finding]
             sure=False,
             message=f"This belongs to {copy.subject}, but speaks of {copy.sibling}",
             cause=f"{document.path} {copy.subject} {copy.sibling}",
-            evidence=[definition_at(document, copy.offset).as_evidence(copy.subject)],
+            evidence=[declaration_evidence(document, copy.subject, copy.offset)],
         )
         for copy in found
     ]

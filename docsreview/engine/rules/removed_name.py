@@ -25,6 +25,7 @@ When the commit changed a function's or a type's own declaration to one new name
 
 import re
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document, tokens_of
@@ -108,9 +109,10 @@ def check(repository: Repository) -> Iterator[Finding]:
         # A short name of a variable is as likely to be a sentence's own shorthand.
         if not (is_pointed_at or removal.certainty == DECLARED or len(words_of(finding.text)) > 2):
             continue
+        is_beside = dirname(finding.path) == dirname(removal.path)
         if new and new[0] not in tokens_of(surroundings):
             yield with_definition(_with_history(finding, removal, new), new[0], places.get(new[0]))
-        elif not new and removal.certainty >= TYPED and (is_pointed_at or finding.path == removal.path):
+        elif not new and is_pointed_at and removal.certainty >= (TYPED if is_beside else DECLARED):
             yield _with_history(finding, removal, new)
 
 

@@ -56,6 +56,8 @@ def _is_credible_misspelling(mention: Mention, guess: Guess, is_introduced: bool
     like = guess.likeness
     if guess.is_known:
         return True
+    if mention.is_disabled_code and len(like.wrong_word) < _SHORT_WORD:
+        return False
     if not is_compound(mention.name) and not guess.is_local and mention.is_member and not mention.after.startswith("."):
         return like.edits == 1 and len(mention.name) > _SHORT_WORD + 1
     if not is_compound(mention.name) and len(mention.name) <= _SHORT_WORD:
@@ -106,12 +108,14 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
                 or not (is_code or name.isalpha() or "_" in name)
             ):
                 return False
-            return is_exact or (guess.is_local and (is_code or words > 2))
+            return is_exact or (guess.is_local and ((is_code and not name.islower()) or words > 2))
         case "order":
             return is_exact or convention_of(like.name) == "Pascal" or words > 2
-        case "ending" if is_plural_of(name, like.name):
+        case "ending" if is_plural_of(name.strip("_"), like.name.strip("_")):
             return mention.is_called or mention.is_linked
-        case "ending" if is_plural_of(like.name, name):  # A sentence may speak of one item of a collection.
+        case "ending" if is_plural_of(
+            like.name.strip("_"), name.strip("_")
+        ):  # A sentence may speak of one item of a collection.
             return (words > 1 and is_exact) or mention.is_linked
         case "ending":
             return words > 1

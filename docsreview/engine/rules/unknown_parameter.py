@@ -37,7 +37,7 @@ from collections.abc import Iterator, Sequence
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Parameter
-from docsreview.engine.names.definitions import definition_at
+from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
 from docsreview.engine.names.near import edits_between
 from docsreview.engine.names.parameter_mentions import StrayMention, keyword_strays, quoted_strays
@@ -114,6 +114,8 @@ def _by_elimination(documented: Documented, strays: list[Entry], missing: list[P
     for entry in strays:
         related = [each.name for each in missing if _is_related(entry.name, each.name)]
         in_its_place = order[entries.index(entry)] if len(order) == len(entries) else None
+        if len(strays) > 1 and in_its_place and in_its_place[:3].lower() != entry.name[:3].lower():
+            in_its_place = None
         # In a long list, one that was dropped and one that was added far from it have nothing to do with each other.
         if len(strays) == len(missing) == 1 and len(order) <= _FEW_PARAMETERS:
             in_its_place = missing[0].name
@@ -191,7 +193,7 @@ def _finding(document: Document, stray: StrayMention, is_sure: bool = False, oth
         message=message,
         cause=f"{document.path} {name} {fix}",
         candidates=[other for other in others if other != fix],
-        evidence=[definition_at(document, declaration.offset).as_evidence(declaration.name)],
+        evidence=[declaration_evidence(document, declaration.name, declaration.offset)],
     )
 
 

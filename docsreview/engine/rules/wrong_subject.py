@@ -27,7 +27,7 @@ import re
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Declaration
-from docsreview.engine.names.definitions import definition_at
+from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
 from docsreview.engine.names.near import allowed_edits, edits_between, is_plural_of
 from docsreview.engine.names.siblings import shared_part
@@ -103,7 +103,7 @@ def wrong_subjects(document: Document) -> list[Finding]:
                     sure=has_convention and is_close and declaration.kind != "value" and opening not in document.names,
                     message=f"This comment documents {name}, not {opening}",
                     cause=f"{opening} {name}",
-                    evidence=[definition_at(document, declaration.offset).as_evidence(name)],
+                    evidence=[declaration_evidence(document, name, declaration.offset)],
                 )
             )
     return findings

@@ -36,7 +36,9 @@ def _indented_block(code: str, start: int, width: int) -> str:
 def parameters_at(text: str, opening: int) -> tuple[Parameter, ...] | None:
     if (found := items_at(text, opening)) is None:
         return None
-    return tuple(_parameter(item) for item in found[0] if item not in ("*", "/"))
+    parameters = tuple(_parameter(item) for item in found[0] if item not in ("*", "/"))
+    # Cython puts a type before the name.
+    return None if any(" " in each.name or "[" in each.name for each in parameters) else parameters
 
 
 def _parameter(item: str) -> Parameter:
@@ -101,7 +103,7 @@ def _class_parameters(head: str, body: str) -> tuple[tuple[Parameter, ...], bool
     ]
     if constructors:
         parameters = {each.name: each for listed in constructors for each in listed[1:]}
-        return tuple(parameters.values()), "metaclass" in head or len(constructors) > 1
+        return tuple(parameters.values()), "metaclass" in head or len(constructors) > 1 or not all(constructors)
     fields = re.findall(rf"{line_start}(\w+ *:[^\n]+)", body)
     is_record = "dataclass" in head or "NamedTuple" in head
     has_bases = re.search(r"class \w+\((?!NamedTuple\))", head) is not None
