@@ -38,7 +38,7 @@ class Hunk(NamedTuple):
 
 
 class History(Protocol):
-    """What the code was like before. `suffixes` choose the files; those in folders of tests are left out."""
+    """What the code was like before. `suffixes` choose the files; tests are left out."""
 
     @property
     def head(self) -> str: ...
@@ -51,9 +51,6 @@ class History(Protocol):
 
     def texts(self, versions: Sequence[tuple[str, str]]) -> list[str]:
         """For each commit and path. Empty where there is no such file."""
-
-    def last_with(self, stretch: Stretch, path: str, test: Callable[[str], bool]) -> int:
-        """The index of the newest commit at which the file passes the test, given that it does at the oldest."""
 
     def change(self, commit: str, parent: str, suffixes: Sequence[str]) -> tuple[str, list[Hunk]]:
         """The commit's subject, and what it changed."""

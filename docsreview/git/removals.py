@@ -12,14 +12,13 @@ from itertools import pairwise
 from docsreview.engine.tree import Hunk, Stretch
 from docsreview.git.runner import GitError
 
-MOST_COMMITS = 500
+MOST_COMMITS = 400
 # One cut falls in each range of depths, on the commit with the lowest id. It stays there while new commits arrive,
 # so the long stretches are read once and then come from the cache.
-_CUTS = ((1, 2), (2, 30), (MOST_COMMITS - 100, MOST_COMMITS + 1))
+_CUTS = ((1, 2), (2, 30), (MOST_COMMITS - 60, MOST_COMMITS + 1))
 _SHORT_HISTORY = 8
-_PROBES = 4
 _DIFFERENCE = ("diff-tree", "-r", "-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
-_LEFT_OUT = ("test", "tests", "vendor", "third_party", "third-party", "node_modules", "testdata")
+_LEFT_OUT = ("test/*", "tests/*", "*/test/*", "*/tests/*", "*_test.*", "*.test.*", "*vendor/*", "*third?party/*")
 _FILE = re.compile(
     r"\ndiff --git [^\n]*+\n(?:[^-d\n][^\n]*+\n|deleted[^\n]*+\n)*+--- ([^\t\n]++)\t?\n\+\+\+ ([^\t\n]++)"
 )
@@ -48,7 +47,7 @@ class GitHistory:
         return [tuple(commits[near : far + 1]) for near, far in pairwise(sorted(cuts))]
 
     def _differences(self, new: str, old: str, suffixes: Sequence[str], *options: str) -> list[tuple[str, str]]:
-        paths = [*(f"*.{suffix}" for suffix in suffixes), *(f":(exclude,glob)**/{name}/**" for name in _LEFT_OUT)]
+        paths = [*(f"*.{suffix}" for suffix in suffixes), *(f":(exclude){pattern}" for pattern in _LEFT_OUT)]
         command = ("--no-literal-pathspecs", "-c", "core.quotePath=false", *_DIFFERENCE, *options, old, new, "--")
         pieces = _FILE.split("\n" + self._ask(*command, *paths).decode(errors="replace").replace("\r", ""))
         files = zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
@@ -68,17 +67,6 @@ class GitHistory:
             texts.append(output[start : start + max(length, 0)].decode(errors="replace").replace("\r", ""))
             position = start + length + 1
         return texts
-
-    def last_with(self, stretch: Stretch, path: str, test: Callable[[str], bool]) -> int:
-        without, passing = -1, len(stretch) - 1
-        while passing - without > 1:
-            probes = sorted({without + 1 + (passing - without - 1) * n // (_PROBES + 1) for n in range(1, _PROBES + 1)})
-            for probe, text in zip(probes, self.texts([(stretch[at], path) for at in probes]), strict=True):
-                if test(text):
-                    passing = probe
-                    break
-                without = probe
-        return passing
 
     def change(self, commit: str, parent: str, suffixes: Sequence[str]) -> tuple[str, list[Hunk]]:
         if commit not in self._changes:

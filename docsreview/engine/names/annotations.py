@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,12 +13,14 @@ from docsreview.engine.readers.source import SourceReading
 _BUILT_IN = frozenset(dir(builtins))
 _TYPE_COMMENT = re.compile(r"# ?type: (?!ignore)([\w\[\](),.*|>\- \"']++)(?=\n|#|\Z)")
 _TYPE = r"""[\w.]++(?:\[[\w\[\],.| "']*+)?(?: \| [\w.\[\]]++)*+"""
-_ANNOTATIONS = [re.compile(rf"""{mark} ("{_TYPE}"|'{_TYPE}'|{_TYPE})""") for mark in (r":(?<=\w:)", "->")]
-_QUOTED_ANNOTATIONS = [re.compile(rf"""{mark} ((?:\w++\[)*+["'][A-Z]{_TYPE}["']?)""") for mark in (r":(?<=\w:)", "->")]
+_ANNOTATIONS = [re.compile(rf"""{mark} ++("{_TYPE}"|'{_TYPE}'|{_TYPE})""") for mark in (r":(?<=\w:)", "->")]
+_QUOTED_ANNOTATIONS = [
+    re.compile(rf"""{mark} ++((?:\w++\[ ?)*+["'][A-Z]{_TYPE}["']?)""") for mark in (r":(?<=\w:)", "->")
+]
 _UNCHECKED = re.compile(r"(?:Literal|Annotated)\[.*")
 _TYPE_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+")
 _DIMENSIONED = re.compile(r"(?:def|class) (\w*?(?<!\d)([1-4])[dD](?![a-z])\w*)")
-_HAS_DIMENSIONS = re.compile(r"2[dD](?:_\w+)?\(")
+_HAS_DIMENSIONS = re.compile(r"2[dD](?:_\w+)?[(:]")
 _NUMBERED = re.compile(r"(?<![\w.])([A-Za-z_]++)([1-4])([A-Za-z_]*+)\b")
 _CLASS_END = re.compile(r"\n(?=\w)|\Z")
 _FIELD = re.compile(r"\n[ \t]++\w++:([^\n=]++)")
@@ -86,7 +89,7 @@ def deferred_type_names(reading: SourceReading) -> tuple[list[tuple[str, int]], 
     """The unbound names in annotations that Python does not evaluate, each with its offset; and the bound names."""
     text = reading.text
     patterns = _ANNOTATIONS if "from __future__ import annotations" in text else _QUOTED_ANNOTATIONS
-    if not ("->" in text or "type: " in text or patterns is _ANNOTATIONS or ': "' in text) or "import *" in text:
+    if not ("->" in text or "type: " in text or patterns is _ANNOTATIONS) or "import *" in text:
         return [], set()
     code = reading.code
     written = {each for pattern in patterns for each in pattern.findall(code)}
@@ -101,7 +104,8 @@ def deferred_type_names(reading: SourceReading) -> tuple[list[tuple[str, int]], 
     masked, unbound = _without_prose(reading), names - bound
     in_code = [each for each in _names_in(patterns, masked) if each[0] in unbound]
     in_comments = [each for each in _names_in([_TYPE_COMMENT], masked) if each[0] in unbound]
-    found = {*in_comments, *(each for each in in_code if text.count("\n", 0, each[1]) + 1 in lines)}
+    line_ends = [each.start() for each in re.finditer("\n", text)]
+    found = {*in_comments, *(each for each in in_code if bisect_left(line_ends, each[1]) + 1 in lines)}
     return sorted(found), bound
 
 

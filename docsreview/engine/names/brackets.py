@@ -8,7 +8,10 @@ LONGEST_HEAD = 6000
 _LONGEST_BLOCK = 400_000
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _PUNCTUATION = re.compile(rf"{_STRING}|[()\[\]{{}},]")
-_PUNCTUATION_AND_ANGLES = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'\\?.'|->|=>|<<|[<>]=|[()\[\]{},<>]""")
+# Rust's lifetimes open with a lone quote, so a longer single-quoted string is known by what stands before it.
+_PUNCTUATION_AND_ANGLES = re.compile(
+    r""""(?:[^"\\\n]|\\.)*+"|'\\?.'|'(?:(?<=[=|] ')|(?<=[=(\[]'))[^'\n]*+'|->|=>|<<|[<>]=|[()\[\]{},<>]"""
+)
 _BRACE = re.compile(r"""[{}]|"(?:[^"\\\n]|\\.)*+"|'[{}"]'""")
 _HEAD_END = re.compile(r"[(){};]")
 _BLANK_LINE_FIRST = re.compile(r"[ \t]*+\n[ \t]*+\n")

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.declarations import Declaration, Syntax
 from docsreview.engine.names.definitions import TYPED, certainty_in_line
-from docsreview.engine.names.doc_comments import doc_comments_matching
+from docsreview.engine.names.doc_comments import DocComment, doc_comments_matching
 from docsreview.engine.names.siblings import are_siblings, contrast
-from docsreview.engine.names.spelling import cased_like, is_compound, words_of
+from docsreview.engine.names.spelling import WORD, cased_like, is_compound, words_of
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.source import SourceReading
 
@@ -41,15 +41,19 @@ class Copy(NamedTuple):
 
 
 def _same_summaries(reading: SourceReading) -> Iterator[list[int]]:
+    """The groups of comments with one first line, where that has a word which could tell siblings apart."""
     parts, groups = reading.parts, defaultdict(list)
     for index, place in reading.places.items():
         if place != "message" and (summary := _SUMMARY.match(parts[index])):
             groups[summary[1]].append(index)
-    for group in groups.values():
+    for summary_text, group in groups.items():
         if 1 < len(group) <= _MOST_TWINS:
             # Most are overloads, which the text up to the bracket tells without a parse.
             heads = {parts[index + 1][:200].partition("(")[0].rpartition(" ")[2] for index in group}
-            if len(heads) > 1 or reading.places[group[0]] == "docstring":
+            if reading.places[group[0]] == "docstring":
+                heads = {parts[index - 1].rpartition("def ")[2].partition("(")[0] for index in group}
+            words = {word.lower().removesuffix("s") for head in heads for word in WORD.findall(head[-100:])}
+            if len(heads) > 1 and not words.isdisjoint(word.removesuffix("s") for word in words_of(summary_text)):
                 yield group
 
 
@@ -105,17 +109,27 @@ def copied_result_tables(document: Document) -> Iterator[Copy]:
                 yield Copy(passage, row.span(1), stem, own.name, f"{owner}.{method}", own.offset)
 
 
-def copied_examples(document: Document) -> Iterator[Copy]:
+def _doctests_without_their_subject(reading: SourceReading, syntax: Syntax) -> Iterator[DocComment]:
+    parts = reading.parts
+    for index, place in reading.places.items() if ">>> " in reading.prose else ():
+        if place == "docstring" and ">>> " in parts[index]:
+            is_named = parts[index - 1].rpartition("def ")[2].partition("(")[0] in parts[index]
+            if not is_named and (declaration := syntax.declaration_beside(reading, index)):
+                yield DocComment(reading.passage_of_part(index), declaration)
+
+
+def copied_examples(document: Document, reading: SourceReading, syntax: Syntax) -> Iterator[Copy]:
     """A doctest that calls one sibling, and never its own subject."""
-    for passage, own in doc_comments_matching(document, re.compile(">>> ")):
+    for passage, own in _doctests_without_their_subject(reading, syntax):
         if own.kind != "function" or own.name.strip("_") in passage.raw or own.name.startswith("_"):
             continue
         calls = [each for each in re.finditer(r"\b(\w++)\(", passage.body) if passage.is_in_sample(each.start())]
-        calls = [each for each in calls if contrast(each[1], own.name) and f"def {each[1]}(" in document.text]
+        calls = [each for each in calls if contrast(each[1], own.name) and each[1] in document.names]
         if len({each[1] for each in calls}) != 1 or calls[0][1] in own.head + own.body():
             continue
         # One that is built on the subject shows it at work.
-        if own.name not in document.reading.code.partition(f"def {calls[0][1]}(")[2].partition("def ")[0]:
+        _, is_defined, rest = reading.code.partition(f"def {calls[0][1]}(")
+        if is_defined and own.name not in rest.partition("def ")[0]:
             yield from (Copy(passage, each.span(1), own.name, own.name, each[1], own.offset) for each in calls)
 
 
@@ -123,7 +137,7 @@ def _enclosing_function(text: str, offset: int) -> tuple[str, int] | None:
     """The nearest line above that is indented less than all between, and declares a name with a bracket."""
     lines = text[max(0, offset - _FUNCTION_LENGTH) : offset].split("\n")
     indent, start = _FUNCTION_LENGTH, offset + 1
-    for line in reversed(lines[1:]):
+    for line in reversed(lines[offset > _FUNCTION_LENGTH :]):
         start -= len(line) + 1
         code = line.lstrip()
         if code[:1].isalpha() and len(line) - len(code) < indent:

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Evidence, Finding
-from docsreview.engine.names.spelling import key_of
+from docsreview.engine.names.spelling import key_of, spans_of_word
 from docsreview.engine.readers import language_of, suffix_of
 from docsreview.engine.repository import Repository
 from docsreview.engine.text import printable
@@ -26,6 +27,7 @@ _KEYWORD = re.compile(
 _TYPE_BEFORE = re.compile(
     r"\s*(?!return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
 )
+_METHOD_AFTER = re.compile(r"\??(?:<[^()]*>)?\([^()]*\)(?:: \w| \{)")
 _COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*define)|>>>)")
 USED, ASSIGNED, TYPED, DECLARED = range(4)
 
@@ -52,21 +54,17 @@ def _certainty(before: str, after: str) -> int:
         return USED - 1
     if _KEYWORD.search(before):
         return TYPED if after.startswith(";") else DECLARED
-    if _TYPE_BEFORE.match(re.split("[(,]", before)[-1]) and after.lstrip().startswith(("(", "=", ";", ",", ")", "{")):
+    if _TYPE_BEFORE.match(re.split("[(,{;]", before)[-1]) and after.lstrip().startswith(("(", "=", ";", ",", ")", "{")):
+        return TYPED
+    if not before.strip() and _METHOD_AFTER.match(after):
         return TYPED
     return ASSIGNED if before.strip() in ("", "self.", "this.") and re.match(r"\??\s*[:=,]|\s+[\w*\[]", after) else USED
 
 
 def _places(text: str, name: str) -> Iterator[tuple[int, int]]:
-    start = -1
-    for _ in range(_MOST_PLACES):
-        if (start := text.find(name, start + 1)) < 0:
-            return
-        end = start + len(name)
+    for start, end in islice(spans_of_word(text, name), _MOST_PLACES):
         before = text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
-        after = text[end : end + _LONGEST_LINE].partition("\n")[0]
-        if not re.search(r"\w", before[-1:] + after[:1]):
-            yield _certainty(before, after), -start
+        yield _certainty(before, text[end : end + _LONGEST_LINE].partition("\n")[0]), -start
 
 
 def certainty_in_line(line: str, name: str) -> int:
@@ -75,8 +73,8 @@ def certainty_in_line(line: str, name: str) -> int:
 
 
 def _definition_at(document: Document, offset: int, certainty: int) -> Definition:
-    line = document.text.count("\n", 0, offset) + 1
-    start = document.text.rfind("\n", 0, offset) + 1
+    line, column = document.position(offset)
+    start = offset - min(column - 1, _LONGEST_LINE // 2)
     text = document.text[start : start + _LONGEST_LINE].partition("\n")[0]
     return Definition(certainty, document.path, line, printable(text.strip()))
 

@@ -43,5 +43,6 @@ def doc_comments_matching(document: Document, pattern: re.Pattern[str]) -> Itera
 def doc_comments_with(document: Document, texts: list[str]) -> Iterator[DocComment]:
     if source := source_of(document):
         reading = source[0]
-        indexes = {index for text in texts for index in reading.places if text in reading.parts[index]}
-        yield from _doc_comments_at(*source, sorted(indexes))
+        indexes = [index for index, place in reading.places.items() if place != "message"]
+        indexes = [index for index in indexes if any(map(reading.parts[index].__contains__, texts))]
+        yield from _doc_comments_at(*source, indexes)

@@ -1,12 +1,14 @@
 """What each unknown name may have been meant to be, before its context is read."""
 
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
 from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import is_english
-from docsreview.engine.names.mentions import tells_history
-from docsreview.engine.names.near import Likeness, NearNames, is_inner_slip, is_plural_of, likeness
+from docsreview.engine.names.mentions import marked_words, tells_history
+from docsreview.engine.names.near import Likeness, is_inner_slip, is_plural_of, likeness
+from docsreview.engine.names.near_index import RememberedNearNames
 from docsreview.engine.names.siblings import are_siblings
 from docsreview.engine.names.spelling import is_compound, key_of, with_words_replaced, words_of
 from docsreview.engine.names.suspects import unknown_names
@@ -35,11 +37,21 @@ class Guess(NamedTuple):
         return slip, not self.is_known, edits, is_restyled, not self.is_local
 
 
+def _may_be_credible(name: str, guess: Guess, is_marked: bool) -> bool:
+    """Spares opening a file for what no context could make a finding."""
+    like = guess.likeness
+    if like.slip == "word":
+        return guess.is_local and like.edits == 1
+    if like.slip == "convention" or name.strip("_") == like.name.strip("_"):
+        return guess.is_local and is_marked
+    return is_marked or (guess.is_local and not is_plural_of(name, like.name))
+
+
 class _Guesser:
     def __init__(self, repository: Repository, names: list[str]) -> None:
         self._real = repository.shared(real_names)
         self._spread = repository.shared(token_spread)
-        self._near = NearNames(self._real)
+        self.near = RememberedNearNames(repository)
         words = {word for name in names for word in words_of(name) if word.isalpha() and not is_english(word)}
         self._corrections = known_corrections(sorted(words))
 
@@ -62,30 +74,30 @@ class _Guesser:
         known = self._corrections.get(wrong[0], [])
         words = known or [
             word
-            for word in (self._near.of(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
+            for word in (self.near.of(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
             if word.islower() and self._is_familiar(word) and is_inner_slip(wrong[0], word)
         ]
         if (
             len(words) == 1
             and words[0].isalpha()
-            and not (is_plural_of(wrong[0], words[0]) or self._near.has_inside(wrong[0]))
+            and not (is_plural_of(wrong[0], words[0]) or self.near.has_inside(wrong[0]))
         ):
             fix = with_words_replaced(name, {wrong[0]: words[0]})
             yield Guess(Likeness("", "misspelt", 1, fix, wrong[0], words[0]), bool(known))
 
     def guesses(self, name: str) -> list[Guess]:
         is_widespread = self._spread[name] > _MOST_FILES_WITH_A_SLIP
-        likes = [like for each in self._near.of(name) if (like := likeness(name, each, self._is_word))]
+        likes = [like for each in self.near.of(name) if (like := likeness(name, each, self._is_word))]
         guesses = [Guess(like, self._is_known(like), is_widespread) for like in likes]
         if not is_widespread and not any(like.slip == "misspelt" for like in likes):
             guesses += self._mended_words(name)
         return guesses
 
-    def is_worth_locating(self, name: str, guess: Guess, path: str) -> bool:
+    def is_worth_locating(self, name: str, guess: Guess, path: str, is_marked: bool) -> bool:
         like = guess.likeness
         wrong, right = like.wrong_word, like.right_word
         if like.slip != "misspelt":
-            return not tells_history(path) and (like.slip != "word" or like.edits <= 2)
+            return not tells_history(path) and _may_be_credible(name, guess, is_marked)
         if guess.is_known:
             return is_compound(name) or len(name) >= _SHORTEST_LONE_SLIP + 2 * name.isupper()
         if is_compound(name):
@@ -110,10 +122,26 @@ def _own_names(repository: Repository, path: str) -> str:
     return " ".join(["", *(facts.get(each, "") for each in with_headers(path)), ""])
 
 
+def _by_folder(repository: Repository, path: str, guesses: list[Guess]) -> list[Guess]:
+    """Among equals, those whose name is in the code of the file's own folder come first."""
+    texts = repository.shared(_names_by_folder).get(dirname(path), [])
+    names = " ".join(["", *texts, ""])
+    return sorted(guesses, key=lambda each: (each.rank, f" {each.likeness.name} " not in names))
+
+
+def _names_by_folder(repository: Repository) -> dict[str, list[str]]:
+    folders: dict[str, list[str]] = {}
+    for path, names in repository.facts(code_names).items():
+        folders.setdefault(dirname(path), []).append(names)
+    return folders
+
+
 def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
     """A file is about its main type, so a name of nearly the same words is most likely that."""
+    if not name[0].isupper() or "_" in name:
+        return
     own = main_type(path, repository.facts(declared_types).get(path, {}))
-    if own and name[0].isupper() and "_" not in name and are_siblings(name, own) and not tells_history(path):
+    if own and are_siblings(name, own) and not tells_history(path):
         words, own_words = words_of(name), words_of(own)
         if (
             len(words) > 2
@@ -133,14 +161,19 @@ def guesses_by_file(repository: Repository) -> dict[str, dict[str, tuple[Guess, 
         return {}
     guesser = _Guesser(repository, names)
     guesses = {name: guesser.guesses(name) for name in names}
+    guesser.near.save()
     jobs: dict[str, dict[str, tuple[Guess, ...]]] = {}
     for path, listed in files.items():
         own = _own_names(repository, path)
+        marked = set(repository.facts(marked_words).get(path, "").split())
         for name in listed:
             placed = (each._replace(is_local=f" {each.likeness.name or '-'} " in own) for each in guesses[name])
             kept = sorted(
-                (each for each in placed if guesser.is_worth_locating(name, each, path)), key=lambda each: each.rank
+                (each for each in placed if guesser.is_worth_locating(name, each, path, name in marked)),
+                key=lambda each: each.rank,
             )
+            if len(kept) > 1 and kept[0].rank == kept[1].rank:
+                kept = _by_folder(repository, path, kept)
             if kept := [*kept, *_own_type(repository, path, name)]:
                 jobs.setdefault(path, {})[name] = tuple(kept)
     return jobs

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Place
+from docsreview.engine.names.spelling import spans_of_word
 from docsreview.engine.readers.passage import Passage
 
 _REACH = 200
+_FEW_NAMES = 50
 _TOKEN = re.compile(r"\w+")
 _CHUNK_BEFORE = re.compile(r"[^\s\"'`<>]*+")
 _ADDRESS = re.compile(r"://|www\.|\]\(|\w@\w|^[(\[]?[#@]|\.(?:com|org|net|html?)\b")
@@ -23,9 +25,10 @@ _OPEN_LINK = re.compile(
 )
 _IN_A_TYPE = re.compile(r"\A\s*type: |@(?:type|param|returns?|property|typedef|template) +\{[^}]*\Z")
 _LISTED = re.compile(r"\s*+(?:[\w.]++, *+)*+[\w.]*+")
-SEE_ALSO = re.compile(r"See [Aa]lso[ \t]*+\n[ \t]*+[-=]{3,}+\s*+((?:[ \t]*+\S[^\n]*+\n?)++)")
+_SEE_ALSO = re.compile(r"See [Aa]lso[ \t]*+\n[ \t]*+[-=]{3,}+\s*+((?:[ \t]*+\S[^\n]*+\n?)++)")
 _QUOTED = re.compile(r"`([^`\s][^`\n]{0,200}+)`")
-_TAGGED = re.compile(r"\{@\w+ ([^{}\n]{1,200}+)")
+_TAGGED = re.compile(r"@(?:link|linkplain|code|see|throws|p) ([^{}\n]{1,200}+)")
+_IN_CODE_TAGS = re.compile(r"<(?:code|tt)>([^<>\n]{1,200}+)")
 _CALLED_BACKWARDS = re.compile(r"\(\w++")
 _ENDS_A_LINK_TEXT = re.compile(r"[^`]*(?:`_|<http)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
@@ -54,22 +57,23 @@ _ABOUT_THE_FUTURE = re.compile(r"TODO|FIXME|will be added|\b(?:planned|in the fu
 _ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
 
 
-def quotations_in(prose: str) -> list[str]:
+def _quotations_in(prose: str) -> list[str]:
     """What is marked up as code within sentences, roughly but fast."""
-    return _QUOTED.findall(prose) + _TAGGED.findall(prose)
+    return _QUOTED.findall(prose) + _TAGGED.findall(prose) + _IN_CODE_TAGS.findall(prose)
 
 
 def marked_words(document: Document) -> str:
-    """The plain words that are written as code somewhere in the file: quoted, called or listed under See Also."""
+    """What is written as code somewhere in the file's prose, and is not in its code: quoted, called or referred to."""
     prose = document.reading.prose
     if not prose:
         return ""
     # Backwards, the search can skip from one bracket to the next.
     called = " ".join(_CALLED_BACKWARDS.findall(prose[::-1]))[::-1]
-    marked = " ".join([*quotations_in(prose), *SEE_ALSO.findall(prose), called])
-    return " ".join(filter(str.isalpha, set(tokens_of(marked)) - document.names))
+    marked = " ".join([*_quotations_in(prose), *_SEE_ALSO.findall(prose), called])
+    return " ".join(set(tokens_of(marked)) - document.names)
 
 
+@lru_cache(maxsize=256)
 def tells_history(path: str) -> bool:
     """Changelogs, migration guides and proposals name what is not in today's code on purpose."""
     return _HISTORY_PAGE.search(path) is not None
@@ -104,7 +108,7 @@ class Mention:
         body, start = self.passage.body, self.span[0]
         is_listed = _LISTED.fullmatch(self.before) and re.match(r"\s*(?:[,:]|\Z)", self.after)
         return bool(is_listed) and any(
-            each.end() > start for each in SEE_ALSO.finditer(body, max(0, start - 1000), start + 1)
+            each.end() > start for each in _SEE_ALSO.finditer(body, max(0, start - 1000), start + 1)
         )
 
     @property
@@ -198,7 +202,10 @@ class Mention:
 
 def mentions_of(document: Document, names: Collection[str]) -> Iterator[Mention]:
     """In order of their place in the file."""
-    for passage in document.passages_with(names):
-        for token in _TOKEN.finditer(passage.body):
-            if token[0] in names:
-                yield Mention(passage, *token.span())
+    for passage in document.passages_with(set(names)):
+        body = passage.body
+        if len(names) > _FEW_NAMES:
+            spans = [token.span() for token in _TOKEN.finditer(body) if token[0] in names]
+        else:
+            spans = sorted(span for name in names for span in spans_of_word(body, name))
+        yield from (Mention(passage, *span) for span in spans)

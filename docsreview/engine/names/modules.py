@@ -11,7 +11,15 @@ from docsreview.engine.vocabulary import code_names
 
 _SUFFIXES = ("py", "pyi", "pyx")
 _FROM_IMPORT = re.compile(r"from (\.*)([\w.]*) import (\([^()]{0,20000}+\)|(?:[^\n\\]|\\\n)++)")
-_MAKES_NAMES = ("\ndef __getattr__", "globals()", "sys.modules[", "attach(", "exec(", "locals()")
+_MAKES_NAMES = (
+    "def __getattr__(name",
+    "\ndef __getattr__",
+    "globals()",
+    "sys.modules[",
+    "attach(",
+    "exec(",
+    "locals()",
+)
 _NOT_INSTALLED = re.compile(r"(?:^|/)(?:docs?|examples?|samples?|scripts|tools|benchmarks?|tests?|templates?)/")
 _MOST_STAR_IMPORTS = 200
 
@@ -32,6 +40,8 @@ class Module(NamedTuple):
 def python_imports(document: Document) -> Imports | None:
     if not document.path.endswith(_SUFFIXES):
         return None
+    if document.role == "test":  # Not worth the search: references seldom lead there.
+        return Imports((), True)
     code = document.reading.code
     starred = (
         [dots + name for dots, name, listed in _FROM_IMPORT.findall(code) if "*" in listed]

@@ -1,17 +1,18 @@
-"""Finding the real names that a wrong one may stand for, and telling how they differ."""
+"""Telling how a wrong name differs from a real one."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import permutations, takewhile
+from collections.abc import Callable, Collection
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from docsreview.engine.english.lexicon import is_english
+from docsreview.engine.english.lexicon import commonness, is_english
 from docsreview.engine.names.spelling import convention_of, key_of, with_words_replaced, words_of
 
 Slip = Literal["misspelt", "order", "case", "ending", "word", "convention", "sibling"]
 _SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "ending", "word", "convention", "sibling")
-_MOST_ENDINGS = 20
-_MOST_WORDS_TO_REORDER = 4
+
+
+_EVERYDAY = 75
+"""The commonness of a word that is too plain to be anybody's abbreviation."""
 
 
 class Likeness(NamedTuple):
@@ -46,50 +47,6 @@ def within_edits(text: str, choices: Collection[str], edits: int) -> list[str]:
     return [match[0] for match in process.extract(text, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)]
 
 
-def _with_prefix(ordered: list[str], prefix: str) -> list[str]:
-    return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "~")]
-
-
-def _reorderings(words: list[str]) -> Iterator[str]:
-    if len(words) <= _MOST_WORDS_TO_REORDER:
-        yield from map("".join, permutations(words))
-    else:
-        for at in range(len(words) - 1):
-            yield "".join([*words[:at], words[at + 1], words[at], *words[at + 2 :]])
-
-
-class NearNames:
-    """A few edits seldom spoil both ends of a name, so only the names that share an end with it are compared."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._spellings: dict[str, list[str]] = {}
-        listed = list(names)
-        for key, name in zip(key_of(" ".join(listed)).split(" "), listed, strict=False):
-            self._spellings.setdefault(key, []).append(name)
-        self._forwards = sorted(self._spellings)
-        self._all_keys = " ".join(self._forwards)
-        self._backwards = sorted(self._all_keys[::-1].split(" "))
-
-    def has_inside(self, word: str) -> bool:
-        return word in self._all_keys
-
-    def of(self, name: str) -> list[str]:
-        key = key_of(name)
-        edits, end = allowed_edits(key), min(7, max(2, (len(key) - 1) // 2 - 1))
-        backwards = key[::-1]
-        keys = {
-            *within_edits(key, _with_prefix(self._forwards, key[:end]), edits),
-            *(each[::-1] for each in within_edits(backwards, _with_prefix(self._backwards, backwards[:end]), edits)),
-            *(
-                each
-                for each in _with_prefix(self._forwards, key)[:_MOST_ENDINGS]
-                if len(key) > 9 > len(each) - len(key)
-            ),
-            *filter(self._spellings.__contains__, _reorderings(words_of(name))),
-        }
-        return sorted(spelling for each in keys for spelling in self._spellings[each])
-
-
 def differing_words(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
     """What is left of each without the words that both start and end with."""
     shortest = min(len(one), len(other))
@@ -122,7 +79,7 @@ def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool])
     if (wrong[0] != right[0] and not is_shuffled) or (wrong[1:] == right and len(right) < 6):
         return False
     short, long = sorted((wrong, right), key=len)
-    if long.startswith(short) and (len(short) < 5 or len(long) > len(short) + 1):
+    if long.startswith(short) and ((len(short) < 5 and commonness(short) < _EVERYDAY) or len(long) > len(short) + 1):
         return False
     # Abbreviations lie close together, so one letter may well make another.
     if len(wrong) < 7 and not (is_shuffled or is_english(right)):
@@ -160,6 +117,6 @@ def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness 
     if len(own) == 1 and _is_slip_of_the_keys(*words, is_word):
         return Likeness(name, "misspelt", edits, name, *words)
     # When only the code's word is no word, the slip is the code's.
-    if len(pairs) != 1 or (is_english(words[0]) and not is_english(words[1])):
+    if len(pairs) != 1 or (edits == 1 and is_english(words[0]) and not is_english(words[1]) and len(words[1]) > 4):
         return None
     return Likeness(name, "ending" if _differ_in_ending(*words) else "word", edits, name, *words)

@@ -10,6 +10,7 @@ from docsreview.engine.names.declarations import Declaration
 from docsreview.engine.names.doc_comments import DocComment, doc_comments_with
 from docsreview.engine.names.languages import python
 from docsreview.engine.names.siblings import are_siblings
+from docsreview.engine.names.spelling import spans_of_word
 from docsreview.engine.readers.passage import Passage
 
 _QUOTED = re.compile(r"`([a-z][a-z0-9_]*+)`(?![\]_])")
@@ -52,10 +53,16 @@ def quoted_strays(document: Document) -> Iterator[StrayMention]:
 
 def keyword_strays(document: Document) -> Iterator[StrayMention]:
     """A Python example calls its own subject with a keyword that it does not take."""
+    if document.role == "test":
+        return
     keywords = {name[::-1] for name in _KEYWORD_BACKWARDS.findall(document.reading.prose[::-1])}
-    for passage, declaration in _comments_with(document, keywords, "{}="):
+    for passage, declaration in _comments_with(document, {each for each in keywords if len(each) > 2}, "{}="):
         text = passage.body
-        calls = [call.end() - 1 for call in re.finditer(rf"(?<![\w.]){declaration.name}\(", text)]
+        calls = [
+            end
+            for start, end in spans_of_word(text, declaration.name)
+            if text[end : end + 1] == "(" and text[start - 1] != "."
+        ]
         if calls and declaration.kind == "type":
             declaration = python.with_constructor(declaration)
         if declaration.is_open or declaration.parameters is None:

@@ -14,7 +14,7 @@ OWN_TYPE = "#"
 _TAILS = [re.compile(rf"{mark}(?<=\w{mark})[A-Za-z_]\w*+(?:(?:\.|::|#)[A-Za-z_]\w*+)*+") for mark in (r"\.", "::", "#")]
 _HEAD_BACKWARDS = re.compile(r"\w{1,100}+(?![\w/\\@$%-]|\.[\w)\]]|:{2}|#\w|>-)")
 _OWN_MEMBER = re.compile(r"#(?:(?<=link #)|(?<=linkplain #)|(?<=@see #))(\w+)")
-_IMPORT = re.compile(r"from ([A-Za-z_][\w.]*+) import (\([\w\s,.]{1,2000}+\)|[\w ,]++)")
+_IMPORT = re.compile(r"from ([A-Za-z_]\w*+(?:\.\w++)*+) import (\([\w\s,.]{1,2000}+\)|[\w ,]++)")
 _IMPORTED = re.compile(r"(?:\A\(?|,)[\s.]*+(\w+)(?=\s*+(?:[,)]|as |\Z))")
 _DIRECTIVE = re.compile(r"\.\. (?:py:)?(?:class|function|method|attribute|data|exception|module):: *(?:\w+\.)*(\w+)")
 _NAME = re.compile(r"\w+")
@@ -63,4 +63,8 @@ def distinct_references(document: Document) -> str:
     """Each with dots between its names."""
     prose = document.reading.prose
     found = {prose[start:end].replace("::", ".").replace("#", ".") for start, end in _qualified_spans(prose)}
-    return " ".join(sorted(found.union(".".join(each.chain) for each in _special_references(prose))))
+    found.update(f"{OWN_TYPE}.{name}" for name in _OWN_MEMBER.findall(prose))
+    found.update(
+        f"{module}.{name}" for module, listed in set(_IMPORT.findall(prose)) for name in _IMPORTED.findall(listed)
+    )
+    return " ".join(sorted(found))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from docsreview.engine.documents import Document, tokens_of
@@ -13,12 +13,14 @@ from docsreview.engine.repository import Repository
 from docsreview.engine.roles import role_of
 from docsreview.engine.tree import History, Hunk, Stretch
 
+Key = TypeVar("Key")
 Result = TypeVar("Result")
 
 MOST_NAMES = 60
 DECLARATION_VOTES = 3
 """A changed declaration tells as much as this many changed uses."""
 _MOST_MOVES = 3
+_MOST_FILES = 6
 _LONGEST_HUNK = 60
 _SUFFIXES = tuple(suffix for suffix, language in BY_SUFFIX.items() if language in SYNTAXES)
 _COMMENT_LINE = re.compile(r"\n-[ \t]*+(?://|/?\*|#(?! *define)|>>>)[^\n]*+")
@@ -42,56 +44,68 @@ class Trace(NamedTuple):
     path: str
 
 
-class _Memo:
+class _Search(NamedTuple):
+    """The name is in the file's code at the stretch's old end, and not at its new one."""
+
+    name: str
+    stretch: Stretch
+    path: str
+
+
+def _remembered(
+    repository: Repository, keys: Sequence[Key], work: Callable[[list[Key]], Sequence[Result]]
+) -> dict[Key, Result]:
     """Keeps what history gave. Each key names commits, so an entry can never go out of date."""
-
-    def __init__(self, repository: Repository) -> None:
-        self._cache = repository.cache
-
-    def get(self, key: object, work: Callable[[], Result]) -> Result:
-        name = repr(key)
-        known = self._cache.table("removals").get(name)
-        result: Result = known[1] if known else work()
-        self._cache.replace("removals", {name: (None, result)}, is_changed=not known)
-        return result
+    known = repository.cache.table("removals")
+    new = [key for key in keys if repr(key) not in known]
+    fresh = dict(zip(new, work(new), strict=True)) if new else {}
+    results = {key: fresh[key] if key in fresh else known[repr(key)][1] for key in keys}
+    repository.cache.replace("removals", {repr(k): (None, v) for k, v in results.items()}, is_changed=bool(new))
+    return results
 
 
-def _dropped_tokens(history: History, stretch: Stretch) -> dict[str, str]:
-    removed = history.removed_lines(stretch, _SUFFIXES)
-    own = {path: lines for path, lines in removed.items() if role_of(path) == "own"}
-    return {path: " ".join(set(tokens_of(_COMMENT_LINE.sub("", lines)))) for path, lines in own.items()}
+def _dropped_tokens(history: History, ends: Stretch) -> dict[str, str]:
+    dropped = {}
+    for path, lines in history.removed_lines(ends, _SUFFIXES).items():
+        if role_of(path) == "own":
+            tokens = set(tokens_of(_COMMENT_LINE.sub("", lines)))
+            dropped[path] = " ".join([token for token in tokens if "_" in token or not token.islower()])
+    return dropped
 
 
 def traces_of(repository: Repository, names: set[str]) -> dict[str, list[Trace]]:
     """The files that lost a line of code with the name, in the newest stretch of history that has any."""
-    history, memo = repository.tree.history, _Memo(repository)
     traces: dict[str, list[Trace]] = {}
-    if history is None or not names:
+    if not names or (history := repository.tree.history) is None:
         return traces
-    for stretch in memo.get(history.head, history.stretches):
+    stretches = _remembered(repository, [history.head], lambda _: [history.stretches()])[history.head]
+    ends = [(stretch[0], stretch[-1]) for stretch in stretches]
+    dropped = _remembered(repository, ends, lambda new: [_dropped_tokens(history, each) for each in new])
+    for stretch, files in zip(stretches, dropped.values(), strict=True):
         wanted = names - traces.keys()
-        dropped = memo.get((stretch[0], stretch[-1]), lambda: _dropped_tokens(history, stretch))  # noqa: B023
-        for path, tokens in sorted(dropped.items()):
+        for path, tokens in sorted(files.items()):
             for name in wanted.intersection(tokens.split()):
                 traces.setdefault(name, []).append(Trace(stretch, path))
     return traces
 
 
-def _defining_line(path: str, text: str, name: str) -> tuple[int, str]:
-    """How much the best line of code with the name looks like its definition, and that line."""
-    if name not in text:
-        return USED - 1, ""
-    code = Document(path, text, "own").reading.code
-    lines = [(certainty_in_line(line, name), line.strip()) for line in code.split("\n") if name in line]
-    return max(lines, key=lambda each: each[0], default=(USED - 1, ""))
+def _best_line(text: str, name: str) -> tuple[int, str]:
+    """How much the line that looks most like the name's definition does so, and that line."""
+    lines = [line for line in text.split("\n") if name in line] if name in text else []
+    rated = [(certainty_in_line(line, name), line.strip()) for line in lines]
+    return max(rated, key=lambda each: each[0], default=(USED - 1, ""))
 
 
-def _has_in_code(text: str, name: str) -> bool:
-    return any(certainty_in_line(line, name) >= USED for line in re.findall(rf"(?m)^.*{name}.*", text) if name in text)
+def _definition(path: str, text: str, name: str) -> tuple[int, str]:
+    # Only the lexer can tell a docstring's line from code, and it is needed only for what looks like a definition.
+    rated = _best_line(text, name)
+    return _best_line(Document(path, text, "own").reading.code, name) if rated[0] >= ASSIGNED else rated
 
 
 def _replacements(hunk: Hunk, name: str) -> Iterator[str]:
     """What stands for the name in each new line that is otherwise nearly the same as an old one."""
+    if not any(name in line for line in hunk.removed):
+        return
     new_lines = [tokens_of(line) for line in hunk.added[:_LONGEST_HUNK]]
     removed = set(tokens_of("\n".join(hunk.removed)))
     for line in hunk.removed[:_LONGEST_HUNK]:
@@ -106,32 +120,53 @@ def _replacements(hunk: Hunk, name: str) -> Iterator[str]:
                     yield from [new[at]] * (DECLARATION_VOTES if certainty == DECLARED else 1)
 
 
-def _removal(history: History, name: str, traces: list[Trace]) -> Removal | None:
-    stretch, paths = traces[0].stretch, [trace.path for trace in traces[:8]]
-    texts = history.texts([(stretch[-1], path) for path in paths])
-    found = [(*_defining_line(path, text, name), path) for path, text in zip(paths, texts, strict=True)]
-    certainty, line, path = max(found, key=lambda each: each[0])
-    if certainty < ASSIGNED:  # It was only used, so it is another library's.
-        return None
+def _last_sightings(history: History, searches: list[_Search]) -> list[int]:
+    """For each, the index of the newest commit that has the name. All are bisected in step, to start git less often."""
+    bounds = [(0, len(search.stretch) - 1) for search in searches]
+    while unsettled := [(n, (new + old) // 2) for n, (new, old) in enumerate(bounds) if old - new > 1]:
+        texts = history.texts([(searches[n].stretch[middle], searches[n].path) for n, middle in unsettled])
+        for (n, middle), text in zip(unsettled, texts, strict=True):
+            has_it = _best_line(text, searches[n].name)[0] >= USED
+            bounds[n] = (bounds[n][0], middle) if has_it else (middle, bounds[n][1])
+    return [old for _, old in bounds]
+
+
+def _last_definitions(history: History, traces: Mapping[str, list[Trace]]) -> dict[str, tuple[int, str, str]]:
+    """For each name that was defined and not merely used: how surely, on what line, and in which file."""
+    versions = sorted({(trace.stretch[-1], trace.path) for found in traces.values() for trace in found})
+    texts = dict(zip(versions, history.texts(versions), strict=True))
+    definitions = {}
+    for name, found in traces.items():
+        rated = [(*_definition(path, texts[stretch[-1], path], name), path) for stretch, path in found]
+        if (best := max(rated, key=lambda each: each[0]))[0] >= ASSIGNED:
+            definitions[name] = best
+    return definitions
+
+
+def _removals(history: History, traces: Mapping[str, list[Trace]]) -> list[Removal | None]:
+    definitions = _last_definitions(history, traces)
+    searches = [_Search(name, traces[name][0].stretch, path) for name, (_, _, path) in definitions.items()]
+    removals = {}
     for _ in range(_MOST_MOVES):
-        at = history.last_with(stretch, path, lambda text: _has_in_code(text, name))
-        if at == 0:
-            return None
-        subject, hunks = history.change(stretch[at - 1], stretch[at], _SUFFIXES)
-        moved = [hunk.path for hunk in hunks if hunk.path != path and _has_in_code("\n".join(hunk.added), name)]
-        if not moved or at == 1:
+        moved_on = []
+        for (name, stretch, path), at in zip(searches, _last_sightings(history, searches), strict=True):
+            subject, hunks = history.change(stretch[at - 1], stretch[at], _SUFFIXES)
+            homes = (hunk.path for hunk in hunks if _best_line("\n".join(hunk.added), name)[0] >= ASSIGNED)
+            if at > 1 and (home := next((each for each in homes if each != path), None)):
+                moved_on.append(_Search(name, stretch[:at], home))
+                continue
             votes = Counter(new for hunk in hunks for new in _replacements(hunk, name))
-            return Removal(stretch[at - 1], subject, path, line[:200], certainty, tuple(votes.most_common(3)))
-        stretch, path = stretch[:at], moved[0]
-    return None
+            certainty, line, _ = definitions[name]
+            removals[name] = Removal(stretch[at - 1], subject, path, line[:200], certainty, tuple(votes.most_common(3)))
+        searches = moved_on
+    return [removals.get(name) for name in traces]
 
 
 def removals_of(repository: Repository, traces: Mapping[str, list[Trace]]) -> dict[str, Removal]:
-    history, memo = repository.tree.history, _Memo(repository)
-    removals = {}
-    for name, found in sorted(traces.items())[:MOST_NAMES]:
-        assert history
-        key = name, found[0].stretch[0], found[0].stretch[-1]
-        if removal := memo.get(key, lambda: _removal(history, name, found)):  # noqa: B023
-            removals[name] = removal
-    return removals
+    if not traces or (history := repository.tree.history) is None:
+        return {}
+    keys = [(name, found[0].stretch[0], found[0].stretch[-1]) for name, found in sorted(traces.items())[:MOST_NAMES]]
+    found = _remembered(
+        repository, keys, lambda new: _removals(history, {name: traces[name][:_MOST_FILES] for name, _, _ in new})
+    )
+    return {name: removal for (name, _, _), removal in found.items() if removal}

@@ -14,6 +14,7 @@ from docsreview.engine.readers import language_of
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, real_names
 
+_FEW_FILES = 5
 _OWN_ROOTS = frozenset({"crate", "super", "self"})
 
 
@@ -47,12 +48,13 @@ def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
     close = set(within_edits(key, keys, allowed_edits(key) + (len(key) > 8)))
     likes = []
     for member, member_key in zip(listed, keys, strict=False):
-        if member_key in close or (len(member_key) == len(key) and sorted(member_key) == sorted(key)):
-            like = likeness(name, member, is_english) or Likeness(member, "word", allowed_edits(key) + 1, member)
-            if like.slip != "word" or (like.edits <= 2 and len(key) > 8) or member_key == key:
+        if len(words) > 1 and member_key[:3] == key[:3] and _is_spelt_out(words, words_of(member)):
+            like = likeness(name, member, is_english)
+            likes.append(like or Likeness(member, "word", len(member_key) - len(key) + 2, member))
+        elif member_key in close or (len(member_key) == len(key) and sorted(member_key) == sorted(key)):
+            like = likeness(name, member, is_english)
+            if like and (like.slip != "word" or (like.edits <= 2 and len(key) > 8)):
                 likes.append(like)
-        elif len(words) > 1 and member_key[:3] == key[:3] and _is_spelt_out(words, words_of(member)):
-            likes.append(Likeness(member, "word", len(member_key) - len(key) + 2, member))
     return tuple(sorted(likes, key=lambda like: (like.rank, edits_between(name, like.name))))
 
 
@@ -72,7 +74,10 @@ class Resolver:
         return name[0].isupper() and len(name) > 2 and any(roles[p] == "own" for p in self._types.paths.get(name, ()))
 
     def _first_outside_modules(self, chain: Chain) -> int:
-        return next((at for at in range(len(chain)) if chain[at] not in self.modules.children(chain[:at])), len(chain))
+        at = 0
+        while at < len(chain) and chain[at] in self.modules.children(chain[:at]):
+            at += 1
+        return at
 
     def _gap_in_module(self, chain: Chain, at: int) -> Gap | None:
         module, name = self.modules.module(chain[:at]), chain[at]
@@ -128,7 +133,12 @@ class Resolver:
         if chain[0] == OWN_TYPE:
             return ([] if self._has_name(path, chain[1]) else self._types.types_of(path)), 1
         at = self._owner_index(chain)
-        return ([], 0) if at is None else ([chain[at]], at + 1)
+        return ([], 0) if at is None or self._plainly_has(chain[at], chain[at + 1]) else ([chain[at]], at + 1)
+
+    def _plainly_has(self, owner: str, name: str) -> bool:
+        """A file with one type need not be opened to see whose member a name is."""
+        paths = self._types.paths[owner][:_FEW_FILES]
+        return any(len(self._types.types_of(path)) == 1 and self._has_name(path, name) for path in paths)
 
     def _is_foreign_there(self, path: str, owner: str) -> bool:
         """A source file means its own language's type of that name, if there is one."""

@@ -17,6 +17,7 @@ _MOST_LINES = 40
 _FEWEST_WORDS = 6
 _THIS = re.compile(r"\b[Tt]his (?:\[?`|\{@(?:link|code) |:class:`~?)\Z")
 _OPENS_THE_LINE = re.compile(r"""(?:[\s*/]*+(?::class:`|\{@link |\[?`)|.*?Error\(f?["']|\s*+f?["'])\Z""")
+_IS_AN_ALTERNATIVE = re.compile(r"(?i)\b(?:also|instead|similar|same|other|opposite|inverse|reverse|counterpart|for)\b")
 _POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:see|use|using|instead|unlike|similar|same|also|via|by|from|with|for|in)\b")
 
 
@@ -46,7 +47,7 @@ def _is_copied(line: str, own: str, sibling: str, theirs: dict[str, list[str]]) 
     if len(line.split()) < _FEWEST_WORDS:
         return False
     if _OPENS_THE_LINE.match(before):
-        is_swapped = words and line in theirs.get(own, ()) and not _POINTS_ELSEWHERE.search(after[:20])
+        is_swapped = words and line in theirs.get(own, ()) and not _IS_AN_ALTERNATIVE.search(after)
         return bool(is_swapped) or line in about_itself
     if not words or _POINTS_ELSEWHERE.search(before) or re.search(r"(?:\b(?:or|and) |/)\Z", before) or after[:1] == "/":
         return False

@@ -1,14 +1,18 @@
 """The words that a name is made of, and the convention that joins them."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 Convention = Literal["lower", "UPPER", "camel", "Pascal"]
 
 WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_LETTER = re.compile(r"\w")
 _JOINT = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
+@lru_cache(maxsize=2**15)
 def words_of(name: str) -> list[str]:
     return [word.lower() for word in WORD.findall(name)]
 
@@ -29,6 +33,15 @@ def convention_of(name: str) -> Convention:
     if name.isupper():
         return "UPPER"
     return "Pascal" if name.lstrip("_")[:1].isupper() else "camel"
+
+
+def spans_of_word(text: str, word: str) -> Iterator[tuple[int, int]]:
+    """Where it stands whole. Compiling a pattern for each word would cost more than the search."""
+    end = 0
+    while word and (start := text.find(word, end)) >= 0:
+        end = start + len(word)
+        if not _LETTER.search(text[max(0, start - 1) : start] + text[end : end + 1]):
+            yield start, end
 
 
 def cased_like(model: str, word: str) -> str:

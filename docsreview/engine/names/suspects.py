@@ -40,6 +40,8 @@ def unknown_names(repository: Repository) -> dict[str, list[str]]:
     files = files_with_tokens(repository, compounds)
     plain = unknown - compounds
     for path, marked in repository.facts(marked_words).items():
-        if words := [word for word in plain.intersection(marked.split()) if not is_english(word.lower())]:
+        if words := [
+            word for word in plain.intersection(marked.split()) if word.isalpha() and not is_english(word.lower())
+        ]:
             files[path] = sorted([*files.get(path, ()), *words])
     return dict(sorted(files.items()))

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.declarations import UNKNOWN_BASE
 from docsreview.engine.names.languages import SYNTAXES
-from docsreview.engine.names.spelling import is_compound, key_of
+from docsreview.engine.names.spelling import is_compound, key_of, spans_of_word
 from docsreview.engine.readers import language_of
 from docsreview.engine.repository import Repository
 
 _MOST_ANCESTORS = 60
 _MOST_FILES_OF_A_TYPE = 40
+_ADDED = re.compile(r"(?:\.prototype)?\.(\w+) = ")
 # Members that come from a macro, or are made while the program runs.
-_MAKES_MEMBERS = re.compile(r"__getattr|setattr\(|__dict__|#include|\n\s*+(?:[A-Z_]{5,}\(|\w+! ?[({])|\[\w+: string\]")
+_MAKES_MEMBERS = ("__getattr", "setattr(", "__dict__", "#include", ": string]")
+_MACRO_CALL = re.compile(r"\n[ \t]{0,4}+(?:[A-Z_]{5,}+\(|\w++! ?[({])")
 
 
 class Members(NamedTuple):
@@ -53,9 +55,11 @@ def _members_in(document: Document, names: list[str]) -> dict[str, tuple[str, bo
             texts[name].append(syntax.members_text(code, start))
     members = {}
     for name, pieces in texts.items():
-        added_outside = re.findall(rf"{name}(?:\.prototype)?\.(\w+) = ", code)
-        text = "\n".join(pieces + added_outside)
-        is_complete = not _MAKES_MEMBERS.search(text) and f"setattr({name}" not in code
+        added_outside = [_ADDED.match(code, end) for _, end in spans_of_word(code, name)] if f"{name}." in code else []
+        text = "\n".join([*pieces, *(added[1] for added in added_outside if added)])
+        is_complete = not (
+            any(sign in text for sign in _MAKES_MEMBERS) or _MACRO_CALL.search(text) or f"setattr({name}" in code
+        )
         members[name] = " ".join(sorted(set(tokens_of(text)))), is_complete
     return members
 

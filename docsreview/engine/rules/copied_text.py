@@ -23,6 +23,7 @@ Never. More than the one word may have to change.
 
 ## What it leaves alone
 
+- Tests, which are copied from one another on purpose.
 - A wrapper or an alias, whose code uses the sibling.
 - Text that names both, or that points to the sibling with "see" or "use".
 """
@@ -59,13 +60,13 @@ def _findings(document: Document, found: Iterable[copies.Copy]) -> list[Finding]
 
 
 def copied_within_file(document: Document) -> list[Finding]:
-    if not (source := source_of(document)):
+    if document.role == "test" or not (source := source_of(document)):
         return []
     reading, syntax = source
     found = chain(
         copies.copied_summaries(reading, syntax),
         copies.copied_result_tables(document),
-        copies.copied_examples(document),
+        copies.copied_examples(document, reading, syntax),
         copies.copied_messages(document, reading),
         copies.copied_argument_names(document),
     )

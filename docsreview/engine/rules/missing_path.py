@@ -38,7 +38,8 @@ _COMMON_STEMS = frozenset(
 
 
 def quoted_paths(document: Document) -> list[str]:
-    return [] if tells_history(document.path) else sorted(set(_QUOTED_PATH.findall(document.reading.prose)))
+    paths = _QUOTED_PATH.findall(document.reading.prose)
+    return sorted(set(paths)) if paths and not tells_history(document.path) else []
 
 
 def _is_nearby(folder: str, other: str) -> bool:

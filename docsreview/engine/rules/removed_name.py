@@ -9,8 +9,8 @@ Call `load_settings()` first.
 The name must be in no code today, and must have been defined, not merely used, in the repository's own source.
 The fix is the name that the commit put in its place, if that still exists.
 
-About 500 commits of the first-parent history are read, in a few long stretches. A name that came and went within
-one stretch is not seen, nor is a rename that is not yet committed. A shallow clone just gives less.
+The last 340 to 400 commits of the first-parent history are read, in a few long stretches. A name that came and
+went within one stretch is not seen, nor is a rename that is not yet committed. A shallow clone just gives less.
 
 ## When it is sure
 

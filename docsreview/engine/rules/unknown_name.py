@@ -85,7 +85,7 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
         return False
     if like.slip == "sibling":
         return not mention.is_member and not mention.is_compared and _documents(document, mention, like.name)
-    if like.name in tokens_of(mention.surroundings(60)):
+    if like.name in tokens_of(f"{mention.before[-60:]} {mention.after[:60]}"):
         return False
     words = max(len(words_of(like.name)), len(words_of(name)))
     is_exact = mention.is_called or mention.is_linked or mention.is_member

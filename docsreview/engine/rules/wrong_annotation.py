@@ -34,7 +34,7 @@ from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.annotations import Annotated, deferred_type_names, dimensioned_types
 from docsreview.engine.names.definitions import definition_in, with_definition
-from docsreview.engine.names.near import edits_between
+from docsreview.engine.names.near import edits_between, within_edits
 from docsreview.engine.readers.languages import PYTHON
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.source import SourceReading
@@ -49,22 +49,20 @@ def _finding(document: Document, name: str, offset: int, fix: str, message: str)
 
 def _unknown_types(document: Document, reading: SourceReading) -> Iterator[Finding]:
     unbound, bound = deferred_type_names(reading)
+    fixes = {name: _nearest(name, bound) for name in {name for name, _ in unbound}}
     for name, offset in unbound:
-        most = 1 if len(name) < 9 else 2
-        near = sorted(
-            (edits, each)
-            for each in bound
-            if abs(len(each) - len(name)) <= most and each[0].lower() == name[0].lower()
-            if (edits := edits_between(name, each)) <= most and _is_slip(name, each)
-        )
-        if near and len(name) > 2:
-            yield _finding(document, name, offset, near[0][1], f"Nothing in this file is named {name}")
+        if fix := fixes[name]:
+            yield _finding(document, name, offset, fix, f"Nothing in this file is named {name}")
+
+
+def _nearest(name: str, bound: set[str]) -> str | None:
+    near = [each for each in within_edits(name, sorted(bound), 1 if len(name) < 9 else 2) if _is_slip(name, each)]
+    return min(near, key=lambda each: (edits_between(name, each), each)) if near and len(name) > 2 else None
 
 
 def _is_slip(name: str, other: str) -> bool:
     """`List` beside `list`, or `Extent3` beside `Extent2`, lacks an import."""
-    is_variant = name[0] != other[0] or re.sub(r"\d", "", name) == re.sub(r"\d", "", other)
-    return not is_variant
+    return name[0] == other[0] and re.sub(r"\d", "", name) != re.sub(r"\d", "", other)
 
 
 def _copied_types(document: Document, reading: SourceReading) -> Iterator[Finding]:
@@ -77,10 +75,11 @@ def _copied_types(document: Document, reading: SourceReading) -> Iterator[Findin
         straying = [each for each in family if each.number != each.dimension and each.owner not in agreeing]
         if len(agreeing) < max(2, len({each.owner for each in straying}) + 1):
             continue
+        written = {(each.owner, each.name) for each in family}
         for each in straying:
             fix = pattern.replace("#", each.dimension)
             sibling = each.owner.replace(each.dimension, each.number)
-            if fix in document.names and any(o.owner == sibling and o.name == each.name for o in family):
+            if fix in document.names and (sibling, each.name) in written:
                 message = f"{each.owner} has the type of {sibling}, where its neighbours follow their dimension"
                 yield _finding(document, each.name, each.offset, fix, message)
 

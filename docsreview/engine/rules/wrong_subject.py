@@ -23,6 +23,7 @@ A comment that was copied from a neighbour is `likely`, since the rest of it may
 """
 
 import re
+from functools import lru_cache
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Finding
@@ -37,10 +38,16 @@ from docsreview.engine.rules.rule import Rule, collected
 
 _VERB = r"(?:[a-z]++(?<=[a-rtv-z]s)(?<! as)(?<!this)|will|can|should|must)\b"
 _OPENING = re.compile(rf"""(?://++|/\*++|\"{{3}})[\s*]*+([A-Za-z_]\w++)(?:\(\))? {_VERB}""")
+_DECLARED = re.compile(r"\n(?:func (?:\([^()\n]*+\) )?|type |[ \t]*+rpc )(\w+)")
 
 
 def _is_slip(opening: str, name: str) -> bool:
     return edits_between(key_of(opening), key_of(name)) <= min(2, allowed_edits(name)) and len(name) > 4
+
+
+@lru_cache(maxsize=1)
+def _declared_names(document: Document) -> set[str]:
+    return set(_DECLARED.findall(document.text))
 
 
 def _is_wrong_by_convention(document: Document, opening: str, declaration: Declaration) -> bool:
@@ -50,7 +57,7 @@ def _is_wrong_by_convention(document: Document, opening: str, declaration: Decla
         return (
             is_compound(opening) and not is_restyled and (_is_slip(opening, name) or shared_part(opening, name) > 0.6)
         )
-    is_declared = re.search(rf"\n(?:func (?:\([^()\n]*\) )?|type |\s*rpc ){opening}\b", document.text) is not None
+    is_declared = opening in _declared_names(document)
     if not is_compound(opening):
         return is_declared and opening != "Test" and opening.lower() not in words_of(name)
     return is_declared or _is_slip(opening, name) or shared_part(opening, name) > 0

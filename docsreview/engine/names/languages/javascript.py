@@ -29,6 +29,7 @@ _PARAMETER = re.compile(
 _TYPE_OPENINGS = [
     re.compile(rf"{keyword} +([A-Z][\w$]*)([^;{{}}]{{0,600}})\{{") for keyword in ("class", "interface", "enum")
 ]
+_EXTENDED = re.compile(r"\b([A-Z]\w*+)\.prototype")
 _ANGLE = re.compile("<")
 _BASE = re.compile(r"\b[A-Z][\w$]*\b(?!\.)")
 _IMPLICIT = frozenset({"prototype", "constructor", "name", "length", "call", "apply", "bind", "toString"})
@@ -66,11 +67,12 @@ def declaration_beside(reading: SourceReading, index: int) -> Declaration | None
 
 
 def types_in(code: str) -> Iterator[TypeDeclaration]:
+    extended = set(_EXTENDED.findall(code)) if ".prototype" in code else set()
     for opening in _TYPE_OPENINGS:
         for found in opening.finditer(code):
             header = without_brackets(found[2], _ANGLE)
             # Members are often added to a prototype from outside, and interfaces merge.
-            is_open = "(" in header or f"{found[1]}.prototype" in code
+            is_open = "(" in header or found[1] in extended
             yield TypeDeclaration(found[1], (*_BASE.findall(header), *[UNKNOWN_BASE] * is_open), found.end())
 
 
