@@ -68,6 +68,11 @@ def run_check(options: argparse.Namespace) -> int:
     except (CheckError, GitError) as error:
         print(f"docsreview: {for_terminal(str(error))}", file=sys.stderr)
         return ERROR
+    except Exception:  # Python would exit with 1, which says that there are findings.
+        import traceback
+
+        traceback.print_exc()
+        return ERROR
     if report.web_links:
         return _probe_and_write(options, tree, report)
     _write(FORMATTERS[options.format](report).encode())

@@ -69,21 +69,21 @@ class Cache:
         self._path = folder / f"{zlib.crc32(os.fsencode(tree_name)):08x}{_SUFFIX}" if folder else None
         self._header = (engine_version(), tree_name)
         self._old: dict[str, Table] = (self._path and recall(self._path, self._header)) or {}
-        self._new: dict[str, Table] = {}
-        self._is_changed = False
+        self.used: dict[str, Table] = {}
+        self.is_changed = False
 
     def table(self, name: str) -> Table:
         return self._old.get(name, {})
 
     def replace(self, name: str, table: Table, *, is_changed: bool) -> None:
         """What one check gives under one name adds up."""
-        self._new.setdefault(name, {}).update(table)
-        self._is_changed |= is_changed
+        self.used.setdefault(name, {}).update(table)
+        self.is_changed |= is_changed
 
     def save(self) -> None:
         """Keeps only the tables that this check used."""
-        if self._path and self._is_changed:
-            store(self._path, self._header, self._new)
+        if self._path and self.is_changed:
+            store(self._path, self._header, self.used)
             _trim(self._path.parent)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from docsreview.engine.english.lexicon import load_lexicon
@@ -30,19 +31,23 @@ def check_tree(
     load_lexicon()
     repository.collect(collector for rule in rules for collector in rule.collectors)
 
-    findings: list[Finding] = []
-    for done, rule in enumerate(rules):
-        if progress:
-            progress("Running rules", done, len(rules))
-        findings += filter(settings.allows, rule.check(repository) if rule.check else ())
+    def run(kind: str) -> list[Finding]:
+        found = (rule.check(repository) for rule in rules if rule.check and rule.kind == kind)
+        return list(filter(settings.allows, chain.from_iterable(found)))
+
+    if progress:
+        progress("Running rules", 0, 0)
+    # Rules of one kind share their indexes. The slowest kind starts first.
+    names, typos, links = repository.side_by_side(run, ("identifier", "typo", "link"))
+    findings = [*links, *names, *typos]
     markers = repository.each(markers_of, dict.fromkeys(finding.path for finding in findings))
     findings = [each for each in findings if each.path not in markers or not markers[each.path].silence(each)]
     findings = sorted(map(_with_due_caution, _without_overlaps(findings)), key=lambda f: (f.path, f.line, f.column))
 
-    links = web_links(repository, [rule.name for rule in enabled if not rule.check]) if with_web_links else []
+    external = web_links(repository, [rule.name for rule in enabled if not rule.check]) if with_web_links else []
 
     repository.cache.save()
-    return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles), links)
+    return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles), external)
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from docsreview.engine.cache import Cache
+from docsreview.engine.cache import Cache, Table
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Notice
 from docsreview.engine.readers import PAGES, language_of, suffix_of
@@ -121,6 +121,25 @@ class Repository:
             self._shared[build] = build(self)
         result: Result = self._shared[build]
         return result
+
+    def side_by_side(self, work: Callable[[Argument], Result], tasks: Sequence[Argument]) -> Iterator[Result]:
+        """Runs each task on a forked copy of this repository, and takes over what the copies cached and noticed."""
+        if sum(self.tree.entries[path].size for path in self.roles) < _BATCH_BYTES:
+            yield from map(work, tasks)
+            return
+
+        def on_copy(task: Argument) -> tuple[Result, dict[str, Table], bool, dict[str, str]]:
+            known = dict(self.cache.used)
+            result = work(task)
+            tables = {name: table for name, table in self.cache.used.items() if table is not known.get(name)}
+            return result, tables, self.cache.is_changed, self._notices
+
+        self._progress = None
+        for result, tables, is_changed, notices in in_parallel(on_copy, tasks):
+            for name, table in tables.items():
+                self.cache.replace(name, table, is_changed=is_changed)
+            self._notices = notices | self._notices
+            yield result
 
     def _run(
         self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str, use: str = ""

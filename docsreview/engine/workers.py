@@ -13,6 +13,11 @@ MOST_WORKERS = 8
 _job: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
+def _take_job(work: Callable[[Any], Any], batches: Sequence[Any]) -> None:
+    global _job
+    _job = work, batches
+
+
 def _run_batch(number: int) -> Any:
     work, batches = _job
     return work(batches[number])
@@ -32,9 +37,7 @@ def in_parallel(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> It
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    global _job
-    _job = work, batches
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _take_job, (work, batches))
     try:
         yield from pool.map(_run_batch, range(len(batches)))
     except BrokenProcessPool:
