@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from docsreview.engine.english.lexicon import commonness, pair_commonness
-from docsreview.engine.english.word_classes import pairs, words
+from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
 
 PREFIXES = tuple(
     words(
@@ -20,6 +20,7 @@ _SUFFIXES = (
     *("al", "ally", "ic", "ive", "ings", "ment"),
 )
 _SHORT_SYLLABLE = re.compile(r"[^aeiou][aeiou][bdglmnprt]$")
+_ALWAYS_WITH_S = words("series species means news status alias canvas bias lens windows kubernetes redis plus")
 _IRREGULAR = pairs(
     """
     begin:begun bind:bound break:broken bring:brought build:built catch:caught choose:chosen do:done draw:drawn
@@ -120,3 +121,18 @@ def base_of_participle(word: str) -> str | None:
         return _BASE_OF_PARTICIPLE[word]
     bases = (word[:-1], word[:-2], word[:-3], word[:-3] + "y") if word.endswith("ed") and not is_verb(word) else ()
     return next((base for base in bases if is_verb(base) and participle(base) == word), None)
+
+
+@lru_cache(maxsize=2**14)
+def is_plural(word: str) -> bool:
+    if (
+        not word.endswith("s")
+        or word.endswith(("ss", "us", "is", "ics"))
+        or word in _ALWAYS_WITH_S
+        or word in FUNCTION_WORDS
+    ):
+        return False
+    has_singular = any(
+        commonness(each) and third_person(each) == word for each in (word[:-1], word[:-2], word[:-3] + "y") if each
+    )
+    return has_singular and pair_commonness("the", word) > pair_commonness("it", word) + 8

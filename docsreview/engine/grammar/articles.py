@@ -3,7 +3,7 @@
 import re
 
 from docsreview.engine.english.lexicon import commonness, pair_commonness
-from docsreview.engine.english.morphology import base_of_third_person, is_mostly_verb
+from docsreview.engine.english.morphology import base_of_third_person, is_mostly_verb, is_plural
 from docsreview.engine.english.sounds import article_for
 from docsreview.engine.english.word_classes import (
     ARTICLES,
@@ -70,13 +70,13 @@ def _wrong_for_sound(spot: Spot) -> Mistake | None:
         return None
     is_plain = name == sound and name.islower() and commonness(name) >= 60 and spot[1] == name
     is_expected = spot.opens_sentence() or spot[-1] in PREPOSITIONS | FORMS_OF_BE or base_of_third_person(spot[-1])
-    is_plural = name.endswith("s") and commonness(name[:-1]) > 50 and not name.endswith("ss")
     if spot[0] == "an" and is_plain and spot[-1] not in PREPOSITIONS | CONJUNCTIONS | FORMS_OF_BE:
-        could_be_and = is_plural or is_mostly_verb(name) or spot[2] in ARTICLES
+        could_be_and = base_of_third_person(name) or is_plural(name) or is_mostly_verb(name) or spot[2] in ARTICLES
         if could_be_and and not spot.opens_sentence() and not spot.is_joined_to_next(1):
             return Mistake(0, "and", f"an cannot stand before {name}", others=("a",))
+    is_one_too_many = is_plural(name) or is_plural(spot[2])  # As in: an recurring tasks.
     reason = f"{sound} opens with a {'vowel' if right == 'an' else 'consonant'} sound"
-    return Mistake(0, str(right), reason, is_sure=is_plain and bool(is_expected) and not is_plural)
+    return Mistake(0, str(right), reason, is_sure=is_plain and bool(is_expected) and not is_one_too_many)
 
 
 def _may_need(article: str, written: str) -> bool:

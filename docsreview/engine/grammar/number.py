@@ -1,11 +1,10 @@
 """Singular where the sentence needs a plural, or the reverse."""
 
-from functools import lru_cache
-
 from docsreview.engine.english.lexicon import commonness, pair_commonness
 from docsreview.engine.english.morphology import (
     base_of_participle,
     base_of_third_person,
+    is_plural,
     third_person,
 )
 from docsreview.engine.english.word_classes import AUXILIARIES, FUNCTION_WORDS, PREPOSITIONS, words
@@ -13,23 +12,7 @@ from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
 
 _SINGULAR_VERBS = {"is": "are", "has": "have", "does": "do", "doesn't": "don't", "isn't": "aren't"}
 _SINGULAR_CUES = words("a an one each every this any")
-_ALWAYS_WITH_S = words("series species means news status alias canvas bias lens windows kubernetes redis plus")
 _AFTER_A_NOUN = words("in to that for is per which on , .")
-
-
-@lru_cache(maxsize=2**14)
-def _is_plural(word: str) -> bool:
-    if (
-        not word.endswith("s")
-        or word.endswith(("ss", "us", "is", "ics"))
-        or word in _ALWAYS_WITH_S
-        or word in FUNCTION_WORDS
-    ):
-        return False
-    has_singular = any(
-        commonness(each) and third_person(each) == word for each in (word[:-1], word[:-2], word[:-3] + "y") if each
-    )
-    return has_singular and pair_commonness("the", word) > pair_commonness("it", word) + 8
 
 
 def _is_verb_with_s(word: str) -> bool:
@@ -42,13 +25,13 @@ def _plural_that(spot: Spot) -> Mistake | None:
     """As in: Drop the keys that needs escaping. After a preposition, the subject may be an earlier noun."""
     step = spot.past_adverb(1)
     verb, before = spot[step], spot.before(9)
-    if not _is_plural(spot[-1]) or not spot.written(-1).islower() or not spot.written(step).islower():
+    if not is_plural(spot[-1]) or not spot.written(-1).islower() or not spot.written(step).islower():
         return None
     if before & (PREPOSITIONS | _SINGULAR_CUES | {"is", "'"}):
         return None
     if spot[step + 1] in AUXILIARIES or spot.is_joined_to_next(step) or (verb == "is" and spot[step + 1] == ","):
         return None
-    right = _SINGULAR_VERBS.get(verb) or (base_of_third_person(verb) if not _is_plural(verb) else None)
+    right = _SINGULAR_VERBS.get(verb) or (base_of_third_person(verb) if not is_plural(verb) else None)
     is_noun = spot[-2] not in ("it", "this", "that", "which", "also") and not spot.is_code(-2) and spot[-2].isalpha()
     return Mistake(step, right, f"with {spot[-1]}, the verb is {right}") if right and is_noun else None
 
@@ -81,8 +64,8 @@ def _number_of(spot: Spot) -> Mistake | None:
 
 
 PATTERNS = (
-    Pattern(words("that which"), _is_verb_with_s, _plural_that, lambda before, _: _is_plural(before)),
-    Pattern(words("this"), _is_plural, _this_plural, lambda _, after: after in ("are", "were", "have", "don", "aren")),
-    Pattern(words("much"), _is_plural, _much_plural),
+    Pattern(words("that which"), _is_verb_with_s, _plural_that, lambda before, _: is_plural(before)),
+    Pattern(words("this"), is_plural, _this_plural, lambda _, after: after in ("are", "were", "have", "don", "aren")),
+    Pattern(words("much"), is_plural, _much_plural),
     Pattern(words("of"), _is_countable, _number_of, lambda before, _: before == "number"),
 )

@@ -25,7 +25,7 @@ _SHORTENED = """
 _KEYWORDS_AND_TOOLS = """
     cgroup chmod chown chroot cpython elif elseif epoll forall foreach fstring gevent goto httpd iframe inet inotify
     inout instanceof isort kqueue malloc mmap mmapped mtime nodejs offsetof oneof printf pthread pthreads readonly
-    sizeof sprintf stdlib strftime strptime sudo systemd typeof uber ulimit wget zstandard
+    sizeof sprintf stdlib strftime strptime sudo systemd typeof uber ulimit umount umounted wget zstandard
 """
 # Both spellings of each are in print.
 _VARIANTS = """

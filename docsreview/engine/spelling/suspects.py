@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import COMMON, commonness, pair_commonness
-from docsreview.engine.english.morphology import is_derived, splits
+from docsreview.engine.english.morphology import PREFIXES, is_derived, splits
 from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
 from docsreview.engine.spelling.computing_words import COMPUTING_WORDS
 from docsreview.engine.spelling.slips import slip_cost
@@ -16,6 +16,7 @@ _LISTED_LEAD = 18
 _DEAREST_LISTED_SLIP = 14
 _HOPELESS = -22
 _JARGON_SPREAD = 12
+_VOWELS = frozenset("aeiouy")
 _HEXADECIMAL = re.compile(r"[a-f]+")
 # Real words that technical writing hardly ever means. The list of known misspellings leaves such words out.
 _SELDOM_MEANT = pairs(
@@ -57,6 +58,13 @@ def _is_compound(word: str, use: WordUse) -> bool:
     )
 
 
+def _ends_in_abbreviation(word: str, use: WordUse) -> bool:
+    """One that this repository's names use: `rootfs`, `userns`."""
+    stem, ending = word[:-2], word[-2:]
+    is_abbreviation = _VOWELS.isdisjoint(ending) and ending[0] not in (ending[1], stem[-1])
+    return is_abbreviation and len(stem) > 3 and use.in_names(ending) > RARE_SPREAD and use.in_names(stem) > 0
+
+
 def _run_together(word: str) -> Iterator[Candidate]:
     for first, second in splits(word, 2):
         if (first in FUNCTION_WORDS or second in FUNCTION_WORDS) and pair_commonness(first, second) >= 78:
@@ -90,7 +98,11 @@ def _listed(word: str, corrections: list[str], use: WordUse) -> Suspect | None:
 def _unlisted(word: str, use: WordUse) -> Suspect | None:
     if use.spread[word] > RARE_SPREAD or use.in_names(word) > 1 or len(word) < 4 or _HEXADECIMAL.fullmatch(word):
         return None
-    weights = _weights(word, use)
+    if _ends_in_abbreviation(word, use):
+        return None
+    weights = {
+        meant: weight for meant, weight in _weights(word, use).items() if word.removesuffix(meant) not in PREFIXES
+    }
     doubt = 4 * (use.spread[word] - 1) + 14 * use.in_names(word)
     if weights and (is_derived(word, use.is_established) or _is_compound(word, use)):
         doubt += 40 if word.removesuffix("s") in COMPUTING_WORDS else 22

@@ -69,6 +69,12 @@ def test_a_slip_in_the_repositorys_own_jargon_is_found_and_the_jargon_is_not(che
     assert checkout.write(files).fixes() == [("memtbale", "memtable"), ("PostrgeSQL", "PostgreSQL")]
 
 
+def test_words_that_the_repository_builds_from_its_own_are_not_slips(checkout):
+    files = {f"{number}.go": f"// The images are registered.\nvar fs_{number}, image = 1, 2\n" for number in range(9)}
+    files["README.md"] = "The imagefs is full, so the images are reregistered and then umounted.\n"
+    assert checkout.write(files).fixes("typo") == []
+
+
 def test_a_name_of_the_same_file_is_not_a_typo(checkout):
     assert checkout.write({"a.py": "# Read from ser when it is open.\nser = 1\n"}).fixes() == []
 
@@ -132,6 +138,11 @@ def test_the_prose_of_each_format_is_checked_and_its_code_is_not(checkout, path)
 )
 def test_files_that_are_not_the_repositorys_prose_are_left_alone(checkout, path):
     assert checkout.write({path: "# Keep them seperate.\n// Keep them seperate.\n"}).fixes() == []
+
+
+def test_a_directives_name_and_its_one_argument_are_not_prose(checkout):
+    text = ".. seealso:: Keep them seperate.\n\n.. py:function:: recieve\n"
+    assert checkout.write({"a.rst": text}).fixes("typo") == [("seperate", "separate")]
 
 
 def test_minified_code_is_left_alone(checkout):
