@@ -16,6 +16,7 @@ from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.source import SourceReading
 
 _MOST_TWINS = 8
+_MOST_PARTS_OF_A_HEAD = 40
 _FUNCTION_LENGTH = 4000
 _SUMMARY = re.compile(r"""[\s/*!"'#]*+([^\n]{12,200}+)""")
 _OPPOSITES = """
@@ -40,6 +41,14 @@ class Copy(NamedTuple):
     """Of the subject's declaration."""
 
 
+def _function_name_before(parts: list[str], index: int) -> str:
+    """A cheap guess at what a docstring documents. Strings and comments may cut its signature into several parts."""
+    for at in range(index - 1, max(-1, index - _MOST_PARTS_OF_A_HEAD), -2):
+        if (start := max(parts[at].rfind("def "), parts[at].rfind("class "))) >= 0:
+            return parts[at][start : start + 100].partition(" ")[2].partition("(")[0].partition(":")[0]
+    return ""
+
+
 def _same_summaries(reading: SourceReading) -> Iterator[list[int]]:
     """The groups of comments with one first line, where that has a word which could tell siblings apart."""
     parts, groups = reading.parts, defaultdict(list)
@@ -51,7 +60,7 @@ def _same_summaries(reading: SourceReading) -> Iterator[list[int]]:
             # Most are overloads, which the text up to the bracket tells without a parse.
             heads = {parts[index + 1][:200].partition("(")[0].rpartition(" ")[2] for index in group}
             if reading.places[group[0]] == "docstring":
-                heads = {parts[index - 1].rpartition("def ")[2].partition("(")[0] for index in group}
+                heads = {_function_name_before(parts, index) for index in group}
             words = {word.lower().removesuffix("s") for head in heads for word in WORD.findall(head[-100:])}
             if len(heads) > 1 and not words.isdisjoint(word.removesuffix("s") for word in words_of(summary_text)):
                 yield group
@@ -113,7 +122,7 @@ def _doctests_without_their_subject(reading: SourceReading, syntax: Syntax) -> I
     parts = reading.parts
     for index, place in reading.places.items() if ">>> " in reading.prose else ():
         if place == "docstring" and ">>> " in parts[index]:
-            is_named = parts[index - 1].rpartition("def ")[2].partition("(")[0] in parts[index]
+            is_named = _function_name_before(parts, index) in parts[index]
             if not is_named and (declaration := syntax.declaration_beside(reading, index)):
                 yield DocComment(reading.passage_of_part(index), declaration)
 

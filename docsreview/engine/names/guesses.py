@@ -103,7 +103,7 @@ class _Guesser:
         if is_compound(name):
             # A letter after a short word makes another function, as in `spawnp` and `statx`.
             is_variant = wrong.startswith(right) and len(right) < 6 and key_of(name).endswith(wrong)
-            return guess.is_local or (self._is_familiar(right) and not is_variant)
+            return not is_variant and (guess.is_local or self._is_familiar(right))
         # Any short word is one letter from some other, and a word alone may be anybody's name.
         if like.edits > 1 or wrong.startswith(right) or right.startswith(wrong):
             return False

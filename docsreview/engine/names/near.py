@@ -92,6 +92,8 @@ def _is_slip_of_the_keys(wrong: str, right: str, is_word: Callable[[str], bool])
 def _starts_alike(one: str, other: str) -> bool:
     """One thing goes by several conventions on purpose: as a field, a setting, a constant and a class."""
     conventions = {convention_of(one), convention_of(other)}
+    if conventions == {"Pascal"}:
+        return ("_" in one.strip("_")) == ("_" in other.strip("_"))
     return len(conventions) == 1 or (conventions == {"lower", "camel"} and "_" not in one + other)
 
 

@@ -1,7 +1,6 @@
 """A stretch of a file that is written for people: a page, a comment, a docstring or a message."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -119,8 +118,7 @@ class Passage:
         return []
 
     def is_in_sample(self, offset: int) -> bool:
-        at = bisect_right(self.samples, offset, key=lambda sample: sample.start)
-        return at > 0 and offset < self.samples[at - 1].end
+        return self.outside_samples.startswith(HIDDEN, offset) and not self.body.startswith(HIDDEN, offset)
 
     @cached_property
     def outside_samples(self) -> str:

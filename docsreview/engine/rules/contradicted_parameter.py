@@ -79,6 +79,9 @@ def _wrong_type(text: str, entry: Entry, parameter: Parameter) -> tuple[tuple[in
     documented, declared = _meanings(written), _meanings(parameter.annotation)
     if not documented or not declared or documented & declared:
         return None
+    # When the default sides with the docs, it is the annotation that is wrong.
+    if _LITERAL.fullmatch(parameter.default) and _meaning_of_value(parameter.default)[0] in documented:
+        return None
     bare = re.search(r"(?::\w+:)?`*([^`]*[^`\s])", written.lstrip())
     assert bare
     if written.count("`") > 4 or written[len(written) - len(written.lstrip()) + bare.end() :].strip("` "):

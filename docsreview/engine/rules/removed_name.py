@@ -45,7 +45,7 @@ _ANOTHER_LIBRARY = re.compile(r"\b(?:library|package|crate|third.party|provided 
 
 class _Located(NamedTuple):
     finding: Finding
-    """Still without its history."""
+    """Still without its history. Never sure for a qualified name, which may be another library's."""
     surroundings: str
     is_pointed_at: bool
     """A sentence marks it as code, so the reader will go looking for it."""
@@ -59,7 +59,9 @@ def _locate(document: Document, names: list[str]) -> list[_Located]:
     located = []
     for each in mentions:
         if each.name not in introduced and not (each.is_about_the_past or each.is_in_a_string or each.is_disabled_code):
-            finding = RULE.finding(document, each.passage, each.span, None, sure=False, message="", cause=each.name)
+            finding = RULE.finding(
+                document, each.passage, each.span, None, sure=not each.is_member, message="", cause=each.name
+            )
             is_pointed_at = (each.is_quoted or each.is_called or each.is_linked) and each.name not in in_samples
             is_pointed_at &= not _ANOTHER_LIBRARY.search(each.surroundings())
             located.append(_Located(finding._replace(place=each.place), each.surroundings(), is_pointed_at))
@@ -83,7 +85,7 @@ def _with_history(finding: Finding, removal: Removal, successors: list[str]) -> 
     return finding._replace(
         fix=fix,
         candidates=tuple(successors[1:]),
-        confidence="sure" if is_plain_rename and removal.certainty == DECLARED else "likely",
+        confidence=finding.confidence if is_plain_rename and removal.certainty == DECLARED else "likely",
         message=f"{name} was {f'renamed to {fix}' if fix else 'removed'} in {commit}",
         evidence=(
             Evidence(f"Commit {commit}", removal.subject),

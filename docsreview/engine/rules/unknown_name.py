@@ -35,7 +35,7 @@ from docsreview.engine.names import suspects
 from docsreview.engine.names.definitions import ASSIGNED, Search, definitions_among, find_definitions, with_definition
 from docsreview.engine.names.guesses import Guess, guesses_by_file, with_headers
 from docsreview.engine.names.mentions import Mention, mentions_of, tells_history
-from docsreview.engine.names.near import Likeness, is_plural_of
+from docsreview.engine.names.near import Likeness, edits_between, is_plural_of
 from docsreview.engine.names.spelling import convention_of, is_compound, words_of
 from docsreview.engine.names.type_index import declared_types
 from docsreview.engine.repository import Repository
@@ -97,7 +97,11 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
         return False
     match like.slip:
         case "convention":
-            return mention.is_linked and guess.is_local and words > 1
+            return (
+                guess.is_local
+                and words > 1
+                and (mention.is_linked or (mention.is_called and name[1:] == like.name[1:]))
+            )
         case "case" if name.strip("_") == like.name.strip("_"):
             return mention.is_linked and guess.is_local
         case "case":
@@ -108,9 +112,12 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
                 or not (is_code or name.isalpha() or "_" in name)
             ):
                 return False
-            return is_exact or (guess.is_local and ((is_code and not name.islower()) or words > 2))
+            return is_exact or (
+                guess.is_local
+                and ((is_code and not name.islower()) or (words > 2 and edits_between(name, like.name) == 1))
+            )
         case "order":
-            return is_exact or convention_of(like.name) == "Pascal" or words > 2
+            return (is_exact and guess.is_local) or convention_of(like.name) == "Pascal" or words > 2
         case "ending" if is_plural_of(name.strip("_"), like.name.strip("_")):
             return mention.is_called or mention.is_linked
         case "ending" if is_plural_of(

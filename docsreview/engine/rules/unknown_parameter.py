@@ -155,7 +155,9 @@ def _mismatches(documented: Documented) -> Iterator[tuple[Entry, str | None, boo
     missing = [each for each in missing if each.name not in slips.values()]
     renames = _by_elimination(documented, rest, missing)
     others = [each.name for each in missing]
-    yield from ((entry, fix, not declaration.is_open or bool(entry.stars), []) for entry, fix in slips.items())
+    for entry, fix in slips.items():
+        # Another first letter often makes another parameter, as with `lhs` and `rhs`.
+        yield entry, fix, entry.name[0].lower() == fix[0].lower() and (bool(entry.stars) or not declaration.is_open), []
     for entry in rest:
         if entry in renames or not (declaration.is_open or entry.name in names or entry.is_keyword):
             yield entry, renames.get(entry), False, others

@@ -88,6 +88,7 @@ def test_what_the_signature_may_take_is_left_alone(fixes, files):
         ("a=0.5", "Args:\n    a: It. Defaults to 0.25.", [("0.25", "0.5")]),
         ("a=False", "Args:\n    a: It. (default: :obj:`True`)", [("True", "False")]),
         ("a='mean'", 'Parameters\n----------\na : str, default "sum"\n    It.', [('"sum"', '"mean"')]),
+        ("a: str = False", "Args:\n    a (bool): It.", []),
         ("a: float", "Args:\n    a (int): It.", []),
         ("a: Sequence[int]", "Args:\n    a (list): It.", []),
         ("a: Size", "Args:\n    a (int): It.", []),

@@ -62,7 +62,7 @@ def test_the_cache_changes_nothing_while_names_come_and_go(checkout, tmp_path):
     names = ["load_table", "load_tables", "read_table", "table_load", "other_thing"]
     checkout.commit({"README.md": "Call `load_talbe()`.\n\nCall `load_table()`.\n\nCall `read_tables()`.\n"})
     seen = set()
-    for _ in range(10):
+    for _ in range(16):
         checkout.commit({f"{chance.choice('ab')}.py": f"def {chance.choice(names)}(a, b):\n    pass\n"})
         fresh = checkout.report(extra_settings=ONLY_NAMES).findings
         assert checkout.report(tmp_path / "cache", extra_settings=ONLY_NAMES).findings == fresh

@@ -21,7 +21,7 @@ _FUNCTION = re.compile(
 )
 _STATEMENTS = frozenset({"if", "for", "while", "switch", "return", "catch", "super"})
 _ARROW = re.compile(r"\s*+(?::[^=;]*+)?=>")
-_BODY = re.compile(r"[^\n]*(?:=>|\{\Z)")
+_BODY = re.compile(r"[^\n]*\{\Z")
 _AFTER_A_METHOD = re.compile(r"\s*+[{:]")
 _PARAMETER = re.compile(
     rf"(?:@\w+(?:\([^()]*+\))?\s+)*+{_MODIFIERS}(\.\.\.)?([\w$]+)\??\s*+(?::((?:[^=]|=>)*+))?(?:=(.*))?", re.DOTALL
@@ -60,7 +60,7 @@ def declaration_beside(reading: SourceReading, index: int) -> Declaration | None
         return None
     parameters = tuple(each for each in map(_parameter, items[0]) if each.name != "this")
     # A signature without a body may be one overload of several that share the comment.
-    has_body = _BODY.match(head, items[1]) is not None
+    has_body = bool(function["assigned"]) or _BODY.match(head, items[1]) is not None
     is_open = not has_body or any(not each.name or each.stars for each in parameters)
     name = function["declared"] or function["assigned"] or function["method"] or ""
     return Declaration(name, "function", offset, head, parameters, is_open, body)
