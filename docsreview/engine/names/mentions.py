@@ -39,6 +39,7 @@ _LINE_OF_CODE = re.compile(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+
 _DECLARES = re.compile(r"\b(?:def|fn|func)\Z")
 _BINDS = re.compile(r"\b(?:class|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z")
 _ASSIGNS = re.compile(r"(?:, *\w+)* *:?=(?!=)|\([^()]*\) *\{\s*\Z")
+_BEFORE_A_VALUE = re.compile(r"\s*[:=]?\s*(?:[%{\x01]|\Z)")
 _BACKTICKS = re.compile("`+")
 _LABEL = re.compile(
     r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|\w*user|pypi|man|pr):`[^`]*\Z"
@@ -49,9 +50,9 @@ _HISTORY_PAGE = re.compile(
     r"|(?:^|/)_?(?:blog|posts|archived?|proposals?|rfcs?|[a-z]{1,2}eps?|adrs?|designs?|versioned_docs|v?\d+\.[\dx.]+)[/.]"
 )
 _ABOUT_THE_PAST = re.compile(
-    r"(?i)renam|deprecat|\bremoved|\bformer|previous(?:ly| version)|no longer|used to be|\bold(?:er)?\b|legacy"
-    r"|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of|\bwas (?:called|named)|originally"
-    r"|historical|prior to"
+    r"(?i)renam|deprecat|\bremoved|\bformer|previous(?:ly| version| impl)|no longer|used to be"
+    r"|\bold(?:er)?\b|legacy|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of"
+    r"|\bwas (?:called|named)|originally|historical|prior to"
 )
 _ABOUT_THE_FUTURE = re.compile(r"TODO|FIXME|will be added|\b(?:planned|in the future|not yet)\b")
 _ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
@@ -142,6 +143,11 @@ class Mention:
         return _LINE_OF_CODE.search(self.before + self.name + self.after) is not None
 
     @property
+    def is_a_label(self) -> bool:
+        """It only introduces a value in a message."""
+        return self.passage.place == "message" and _BEFORE_A_VALUE.match(self.after) is not None
+
+    @property
     def is_disabled_code(self) -> bool:
         """Code that is commented out, which nobody reads as documentation."""
         is_marked = self.is_in_sample or self.is_quoted or "xample" in self.surroundings(80)
@@ -156,7 +162,7 @@ class Mention:
         return bool(
             _ADDRESS.search(chunk_before[0][::-1] + self.name + chunk_after[0].partition("](")[0])
             or _LABEL.search(self.before)
-            or self.before.endswith(("\\", "%", "$", "\x01"))
+            or self.before.endswith(("\\", "%", "$", "\x01", " -"))
             or self.after.startswith(("\x01", "{", "$", "%", "]:", "]_"))
             or (self.after.startswith("*") and "*" not in self.before)
             or self.after.rstrip() == "-"

@@ -69,6 +69,9 @@ class Resolver:
     def _has_name(self, path: str, name: str) -> bool:
         return f" {name} " in f" {self._repository.facts(code_names).get(path, '')} "
 
+    def has_namesakes(self, type_name: str) -> bool:
+        return len(self._types.paths.get(type_name, ())) > 1
+
     def _is_own_type(self, name: str) -> bool:
         roles = self._repository.roles
         return name[0].isupper() and len(name) > 2 and any(roles[p] == "own" for p in self._types.paths.get(name, ()))

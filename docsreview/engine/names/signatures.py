@@ -15,6 +15,7 @@ from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.rst import RstReading
 from docsreview.engine.readers.samples import indented_block_end
 
+_REACH = 600
 _IN_DOCSTRINGS = re.compile(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|Inputs:|Kwargs:|:param |:arg ")
 _IN_COMMENTS = re.compile(r"param(?<=[@\\]param)")
 _IN_RUSTDOC = re.compile(r"# (?:Arguments|Parameters)")
@@ -32,6 +33,13 @@ class Documented(NamedTuple):
     entries: list[styles.Entry]
 
 
+def _is_overloaded(text: str, declaration: Declaration) -> bool:
+    """An overload follows without a comment of its own, so the one comment may speak for both."""
+    start = declaration.offset + len(declaration.head)
+    uncommented = text[start : start + _REACH].partition("/*")[0].partition("///")[0]
+    return declaration.parameters == () and f" {declaration.name}(" in uncommented
+
+
 def _in_source(document: Document) -> Iterator[Documented]:
     if not (source := source_of(document)):
         return
@@ -44,6 +52,8 @@ def _in_source(document: Document) -> Iterator[Documented]:
                 declaration = python.with_constructor(declaration)
         else:
             entries = [] if _STANDS_APART.search(passage.raw) else styles.comment_entries(passage.body)
+            if entries and _is_overloaded(document.text, declaration):
+                declaration = declaration._replace(is_open=True)
         if entries and declaration.parameters is not None:
             yield Documented(passage, declaration, entries)
 

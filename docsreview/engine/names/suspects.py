@@ -16,6 +16,7 @@ _DEFINED_IN_JSDOC = re.compile(
     r"|callback|name|event)[\s*]+\[?([\w, ]+)|@import\s+\{([^{}]+)"
 )
 _SHORTEST, _LONGEST = 4, 100
+_EMPHASIS = re.compile(r"_[A-Za-z0-9]+_|__[A-Z]\w*__")
 
 
 def jsdoc_names(document: Document) -> str:
@@ -35,7 +36,7 @@ def unknown_names(repository: Repository) -> dict[str, list[str]]:
     unknown = repository.shared(token_spread).keys() - repository.shared(real_names)
     unknown.difference_update(tokens_of(" ".join(repository.tree.entries)))
     unknown.difference_update(" ".join(repository.facts(jsdoc_names).values()).split())
-    unknown = {name for name in unknown if _SHORTEST <= len(name) <= _LONGEST}
+    unknown = {name for name in unknown if _SHORTEST <= len(name) <= _LONGEST and not _EMPHASIS.fullmatch(name)}
     compounds = set(filter(is_compound, unknown))
     files = files_with_tokens(repository, compounds)
     plain = unknown - compounds

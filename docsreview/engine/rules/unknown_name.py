@@ -56,6 +56,9 @@ def _is_credible_misspelling(mention: Mention, guess: Guess, is_introduced: bool
     like = guess.likeness
     if guess.is_known:
         return True
+    is_shuffled = sorted(like.wrong_word) == sorted(like.right_word)
+    if len(like.wrong_word) < 5 and not (is_shuffled or guess.is_local):
+        return False
     if mention.is_disabled_code and len(like.wrong_word) < _SHORT_WORD:
         return False
     if not is_compound(mention.name) and not guess.is_local and mention.is_member and not mention.after.startswith("."):
@@ -83,6 +86,8 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
         return _is_credible_misspelling(mention, guess, is_introduced)
     if is_introduced or mention.is_file_name or mention.is_about_the_past or mention.is_disabled_code:
         return False
+    if mention.is_a_label and convention_of(name) != "Pascal":
+        return False
     if like.slip == "sibling":
         return not mention.is_member and not mention.is_compared and _documents(document, mention, like.name)
     if like.name in tokens_of(f"{mention.before[-60:]} {mention.after[:60]}"):
@@ -90,7 +95,7 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
     words = max(len(words_of(like.name)), len(words_of(name)))
     is_exact = mention.is_called or mention.is_linked or mention.is_member
     # Elsewhere, a qualified name is another library's, or is judged by its owner's members.
-    is_method_call = mention.is_member and mention.is_called and like.slip == "ending" and words > 1
+    is_method_call = mention.is_member and mention.is_called and like.slip == "ending" and "_" in name
     if (mention.is_in_sample or mention.is_member) and not ((mention.is_member and guess.is_local) or is_method_call):
         return False
     if not (guess.is_local or (is_code and words > 1 and (is_exact or mention.passage.place == "page"))):

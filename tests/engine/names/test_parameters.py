@@ -68,6 +68,7 @@ def test_an_example_passes_a_keyword_that_its_subject_lacks(fixes):
         {"a.pyx": 'def work(double[:, ::1] image):\n    """Works.\n\n    Args:\n        picture: It.\n    """'},
         {"a.h": "/** @param amount How many. */\nvoid work(int);"},
         {"a.h": "/** @param amount How many. */\nvoid work(int /*amount*/);"},
+        {"a.h": "/** @param amount How many. */\nvoid work();\nvoid work(int amount);"},
         {"a.h": "/** @param the number to add */\nvoid work(int count);"},
         {"a.js": "/** @param options Them.\n @param options.size How large. */\nfunction work({size}) {}"},
         {"a.js": "/** @callback Done\n @param error Why. */\nfunction work(done) {}"},
