@@ -20,8 +20,11 @@ def _check(options: argparse.Namespace) -> tuple[WorkingTree, Report]:
     tree = WorkingTree(options.path)
     # Probing gives no sure fix.
     probes = not (options.offline or options.diff or options.fix or is_offline())
-    report = check_tree(tree, cache_folder=None if options.no_cache else user_cache_folder(), with_web_links=probes)
-    return tree, report._replace(
+    return tree, check_tree(tree, cache_folder=None if options.no_cache else user_cache_folder(), with_web_links=probes)
+
+
+def _in_scope(tree: WorkingTree, report: Report) -> Report:
+    return report._replace(
         findings=[finding for finding in report.findings if tree.is_in_scope(finding.path)],
         skipped=[notice for notice in report.skipped if tree.is_in_scope(notice.path)],
         web_links=[link for link in report.web_links if tree.is_in_scope(link.path)],
@@ -57,14 +60,16 @@ def run_check(options: argparse.Namespace) -> int:
         if options.diff or options.fix:
             from docsreview.check import fixing
 
-            changes = fixing.sure_changes(tree, report.findings)
+            fixed = fixing.sure_changes(tree, report, None if options.no_cache else user_cache_folder())
+            for finding, reason in fixed.left_out:
+                print(for_terminal(f"Left out {finding.path}:{finding.line}: {reason}."), file=sys.stderr)
             if options.diff:
-                _write(b"".join(map(fixing.as_patch, changes)))
-                return FINDINGS if report.findings else CLEAN
-            fixing.write_changes(tree, changes)
-            print(f"Fixed {sum(change.fixes for change in changes)} in {len(changes)} files.", file=sys.stderr)
-            if changes:
-                tree, report = _check(options)
+                _write(b"".join(map(fixing.as_patch, fixed.changes)))
+                return FINDINGS if _in_scope(tree, report).findings else CLEAN
+            fixing.write_changes(tree, fixed.changes)
+            print(f"Fixed {fixed.count} in {len(fixed.changes)} files.", file=sys.stderr)
+            report = fixed.report
+        report = _in_scope(tree, report)
     except (CheckError, GitError) as error:
         print(f"docsreview: {for_terminal(str(error))}", file=sys.stderr)
         return ERROR

@@ -5,35 +5,58 @@ import io
 import os
 import shutil
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-from docsreview.engine.edits import Edit, apply_edits
-from docsreview.engine.findings import CheckError, Finding
+from docsreview.engine.edits import Edit
+from docsreview.engine.findings import CheckError, Finding, Report
+from docsreview.engine.fixing.drafting import Fix
+from docsreview.engine.fixing.edited_tree import EditedTree
+from docsreview.engine.fixing.mending import mend
 from docsreview.git.trees import WorkingTree
+
+# One round is nearly always enough. The limit only guards against two rules that undo each other.
+_MOST_ROUNDS = 10
 
 
 class Change(NamedTuple):
     path: str
     before: bytes
     after: bytes
-    fixes: int
 
 
-def sure_changes(tree: WorkingTree, findings: Iterable[Finding]) -> list[Change]:
-    edits = defaultdict(list)
-    for finding in findings:
-        if finding.confidence == "sure" and finding.fix is not None:
-            edits[finding.path].append(Edit(finding.line, finding.column, finding.text, finding.fix))
-    changes = []
-    for path, data in zip(edits, tree.read(list(edits)), strict=True):
+class Fixed(NamedTuple):
+    changes: list[Change]
+    count: int
+    left_out: list[tuple[Finding, str]]
+    report: Report
+    """What is left."""
+
+
+def sure_changes(tree: WorkingTree, report: Report, cache_folder: Path | None) -> Fixed:
+    """Goes on until nothing more can be fixed, since one fix may make the check sure of another."""
+    files: dict[str, bytes] = {}
+    count, left_out = 0, []
+    for _ in range(_MOST_ROUNDS):
+        sure = [each for each in report.findings if each.confidence == "sure" and tree.is_in_scope(each.path)]
+        fixes = [
+            Fix(number, [(each.path, Edit(each.line, each.column, each.text, each.fix))], each.rule)
+            for number, each in enumerate(sure)
+            if each.fix is not None
+        ]
+        mended = mend(EditedTree(tree, dict(files)) if files else tree, fixes, cache_folder=cache_folder, before=report)
+        left_out = [(sure[number], reason) for number, reason in sorted(mended.left_out.items())]
+        if not mended.files:
+            break
+        files |= mended.files
+        count, report = count + len(fixes) - len(left_out), mended.report
+    changes, paths = [], sorted(files)
+    for path, data in zip(paths, tree.read(paths), strict=True):
         if isinstance(data, OSError):
             raise CheckError(f"{path} cannot be read: {data.strerror}. Nothing was changed.")
-        edited = apply_edits(data, edits[path])
-        if edited.applied:
-            changes.append(Change(path, data, edited.data, len(edited.applied)))
-    return changes
+        changes.append(Change(path, data, files[path]))
+    return Fixed(changes, count, left_out, report)
 
 
 def _quoted(path: str) -> bytes:

@@ -111,8 +111,17 @@ class Clone:
         return head
 
     def has_commit(self, commit: str) -> bool:
+        return self._succeeds("cat-file", "-e", f"{commit}^{{commit}}")
+
+    def has_tree(self, tree: str) -> bool:
+        return self._succeeds("cat-file", "-e", f"{tree}^{{tree}}")
+
+    def descends_from(self, commit: str, ancestor: str) -> bool:
+        return self._succeeds("merge-base", "--is-ancestor", ancestor, commit)
+
+    def _succeeds(self, *arguments: str) -> bool:
         try:
-            run_git(self.git_dir, "cat-file", "-e", f"{commit}^{{commit}}")
+            run_git(self.git_dir, *arguments)
         except GitError:
             return False
         return True

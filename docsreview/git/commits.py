@@ -1,7 +1,7 @@
 """Making a tree, a commit and a patch from changed files, through a temporary index."""
 
 import tempfile
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,18 +21,22 @@ class Author(NamedTuple):
     email: str
 
 
+def regular_files(git_dir: Path, commit: str, is_wanted: Callable[[bytes], object]) -> list[tuple[str, bytes, bytes]]:
+    """The path, mode and blob of each file whose path passes the test."""
+    entries = []
+    for row in run_git(git_dir, "ls-tree", "-r", "-z", commit).split(b"\0"):
+        description, _, name = row.partition(b"\t")
+        if is_wanted(name) and description.startswith(_REGULAR_MODES):
+            mode, _, blob = description.split()
+            entries.append((name.decode(errors="surrogateescape"), mode, blob))
+    return entries
+
+
 def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, File]:
     """Those of `paths` that are regular files in the commit."""
     if not paths:
         return {}
-    wanted = {encode(path): path for path in paths}
-    entries: list[tuple[str, bytes, bytes]] = []
-    for row in run_git(git_dir, "ls-tree", "-r", "-z", commit).split(b"\0"):
-        description, _, name = row.partition(b"\t")
-        if name in wanted and description.startswith(_REGULAR_MODES):
-            mode, _, blob = description.split()
-            entries.append((wanted[name], mode, blob))
-
+    entries = regular_files(git_dir, commit, set(map(encode, paths)).__contains__)
     output = run_git(git_dir, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for _, _, blob in entries))
     files, position = {}, 0
     for path, mode, _ in entries:
@@ -44,16 +48,16 @@ def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, 
     return files
 
 
-def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, File]) -> str:
-    """The base commit's tree with these files replaced."""
+def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, bytes]) -> str:
+    """The base commit's tree with new content in these of its files."""
+    modes = {path: mode for path, mode, _ in regular_files(git_dir, base_commit, set(map(encode, files)).__contains__)}
     with tempfile.TemporaryDirectory(dir=git_dir.resolve()) as folder:
-        for number, file in enumerate(files.values()):
-            Path(folder, str(number)).write_bytes(file.data)
+        for number, data in enumerate(files.values()):
+            Path(folder, str(number)).write_bytes(data)
         names = "".join(f"{Path(folder).name}/{number}\n" for number in range(len(files)))
         blobs = run_git(git_dir, "hash-object", "-w", "--no-filters", "--stdin-paths", stdin=names.encode()).split()
         rows = b"".join(
-            b"%s %s\t%s\0" % (file.mode, blob, encode(path))
-            for (path, file), blob in zip(files.items(), blobs, strict=True)
+            b"%s %s\t%s\0" % (modes[path], blob, encode(path)) for path, blob in zip(files, blobs, strict=True)
         )
         index = {"GIT_INDEX_FILE": f"{folder}/index"}
         # Nothing is checked out, so names that Windows or macOS would refuse do no harm.

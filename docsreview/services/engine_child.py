@@ -62,6 +62,11 @@ def main() -> None:
         tree = CommitTree(
             Path(request["git_dir"]), request["commit"], web_url=request["web_url"], branch=request["branch"]
         )
+        if "fixes" in request:
+            from docsreview.services.fixing_child import answer
+
+            emit("mended", answer(tree, request))
+            return
         report = check_tree(
             tree,
             cache_folder=Path(request["cache_folder"]),

@@ -19,6 +19,8 @@ from docsreview.models import Repository
 from docsreview.services import check_settings, external_links, sources
 
 _COMMAND = (sys.executable, "-P", "-m", "docsreview.services.engine_child")
+_Reply = tuple[list[dict[str, Any]], Any]
+"""The findings that the process wrote, and its last word."""
 
 
 class Outcome(NamedTuple):
@@ -37,7 +39,16 @@ def _environment() -> dict[str, str]:
 
 
 def run_engine(repository: Repository, head: Head, progress: Callable[[str, int, int], None]) -> Outcome:
+    findings, report = ask_engine(repository, head, progress, {})
+    skipped, links = [Notice(*each) for each in report["skipped"]], [WebLink(*each) for each in report["links"]]
+    return Outcome(findings, skipped, report["rules"], report["files"], links)
+
+
+def ask_engine(
+    repository: Repository, head: Head, progress: Callable[[str, int, int], None], extras: dict[str, Any]
+) -> _Reply:
     request = {
+        **extras,
         "git_dir": str(sources.clone_of(repository).git_dir),
         "commit": head.commit,
         "branch": None if head.branch == "HEAD" else head.branch,
@@ -76,7 +87,7 @@ def run_engine(repository: Repository, head: Head, progress: Callable[[str, int,
 
 def _converse(
     process: subprocess.Popen[bytes], request: object, progress: Callable[[str, int, int], None]
-) -> Outcome | None:
+) -> _Reply | None:
     assert process.stdin
     assert process.stdout
     process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -93,6 +104,5 @@ def _converse(
         elif event == "error":
             raise UserError(value)
         else:
-            skipped, links = [Notice(*each) for each in value["skipped"]], [WebLink(*each) for each in value["links"]]
-            return Outcome(findings, skipped, value["rules"], value["files"], links)
+            return findings, value
     return None

@@ -101,7 +101,7 @@ def _push(claim: jobs.Claim[PullRequest], account: Account, client: ForgeClient)
     claim.report("Applying the fixes")
     # Since the click, a scan may have found some of them fixed or no longer wanted.
     findings = job.findings.filter(state=State.PROPOSED).select_related("decision")
-    change = changes.build_change(clone.git_dir, head.commit, findings)
+    change = changes.build_change(repository, head, findings)
     claim.save(
         left_out=[
             {"finding": finding.pk, "path": finding.path, "line": finding.line, "text": finding.text, "reason": reason}

@@ -66,7 +66,7 @@ def test_workflow_files_are_never_edited(repository, admin, checkout):
     patch = changes.build_patch(repository)
     assert patch.data == b""
     assert {reason for _, reason in patch.change.left_out} == {
-        "Workflow files are never edited. Make this change by hand"
+        "CI configuration is never edited. Make this change by hand"
     }
 
 

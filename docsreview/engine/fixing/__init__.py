@@ -1,0 +1,1 @@
+"""Making fixes with their consequences, and checking the result: for `--fix`, patches and pull requests alike."""

@@ -1,0 +1,126 @@
+"""The links that must follow a heading whose text has changed."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import quote
+
+from docsreview.engine.documents import Document
+from docsreview.engine.edits import Edit
+from docsreview.engine.links.addresses import split_address
+from docsreview.engine.links.extraction import target_page_of
+from docsreview.engine.links.page import Heading, Link, Page, normal_name
+from docsreview.engine.links.resolver import Resolver
+from docsreview.engine.readers import PAGES, suffix_of
+from docsreview.engine.readers.reading import ReadError
+from docsreview.engine.repository import Repository
+from docsreview.engine.settings import Settings
+from docsreview.engine.sites.site import Site
+from docsreview.engine.tree import Tree, read_text
+
+
+class Retitled(NamedTuple):
+    """A page of which some headings read differently."""
+
+    before: Page
+    after: Page
+    pairs: list[tuple[Heading, Heading]]
+    """Every heading that is still there, as it was and as it is."""
+
+
+class Relink(NamedTuple):
+    path: str
+    edit: Edit
+    page: str
+    heading_line: int
+    """Where the heading that it follows stood before the edits."""
+
+
+def retitled(path: str, before: str, after: str) -> Retitled | None:
+    if suffix_of(path) not in (*PAGES, "txt"):
+        return None
+    try:
+        old, new = (target_page_of(Document(path, text, "own"), None) for text in (before, after))
+    except ReadError:
+        return None
+    if not old or not new:
+        return None
+    old_titles, new_titles = ([text for text, _, _ in page.headings] for page in (old, new))
+    if old_titles == new_titles:
+        return None
+    pairs: list[tuple[Heading, Heading]] = []
+    for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, old_titles, new_titles, False).get_opcodes():
+        if end - start == new_end - new_start:
+            pairs += zip(old.headings[start:end], new.headings[new_start:new_end], strict=True)
+    return Retitled(old, new, pairs)
+
+
+def relinks(edited: Tree, settings: Settings, pages: Mapping[str, Retitled]) -> Iterator[Relink]:
+    """Edits to the tree in which the headings have changed already."""
+    resolver = Resolver(Repository(edited, settings, None, None))
+    moves: dict[tuple[Site, str], dict[str, tuple[str, Heading, Heading]]] = {}
+    for source, link in resolver.links("link", "html"):
+        fragment = split_address(link.text).fragment
+        for _, target, site in resolver.verdicts(source, link, link.text) if fragment else ():
+            page = next((each for each in (target, *resolver.included.get(target, ())) if each in pages), None)
+            if page is None:
+                continue
+            if (site, page) not in moves:
+                moves[site, page] = _moved_anchors(site, page, pages[page])
+            if move := moves[site, page].get(fragment) or moves[site, page].get(fragment.lower()):
+                anchor, old, new = move
+                for edit in _follow(edited, source, link, anchor, old[0], new[0]):
+                    yield Relink(source, edit, page, old[1])
+                break
+    yield from _references(resolver, pages)
+
+
+def _moved_anchors(site: Site, path: str, page: Retitled) -> dict[str, tuple[str, Heading, Heading]]:
+    # A site remembers anchors by path, and the page as it was must not be taken for the page as it is.
+    old = {heading: anchor for anchor, heading in site.anchors(f"before/../{path}", page.before).items()}
+    new = {heading: anchor for anchor, heading in site.anchors(path, page.after).items()}
+    moved = {}
+    for was, now in page.pairs:
+        others = zip(site.other_slugs(path, was[0]), site.other_slugs(path, now[0]), strict=False)
+        for before, after in ((old.get(was), new.get(now)), *(() if was[2] else others)):
+            if before and after and before != after and before not in page.after.ids:
+                moved.setdefault(before, (after, was, now))
+    return moved
+
+
+def _follow(tree: Tree, source: str, link: Link, anchor: str, old_title: str, new_title: str) -> Iterator[Edit]:
+    address, _, written = link.text.partition("#")
+    yield Edit(link.line, link.column, link.text, f"{address}#{quote(anchor) if '%' in written else anchor}")
+    # A table of contents repeats the heading.
+    if link.title == old_title != new_title and not re.search(r"[][\\\"<*_`]", new_title):
+        line = "".join((read_text(tree, source) or "").split("\n")[link.line - 1 : link.line])
+        if line[: link.column - 1].endswith(f"[{old_title}]("):
+            yield Edit(link.line, link.column - len(old_title) - 2, old_title, new_title)
+
+
+def _references(resolver: Resolver, pages: Mapping[str, Retitled]) -> Iterator[Relink]:
+    """reStructuredText names a section by its title: in its own file, and with autosectionlabel in any."""
+    titles = {
+        (path, normal_name(old[0])): (new[0], old[1])
+        for path, page in pages.items()
+        for old, new in page.pairs
+        if normal_name(old[0]) != normal_name(new[0])
+    }
+    labels = {label for page in resolver.files.pages.values() for label in page.labels}
+    for source, link in resolver.links("name", "ref"):
+        for (path, old), (new, line) in titles.items():
+            document, colon, name = link.text.partition(":") if link.form == "ref" else ("", "", "")
+            if link.form == "name":
+                is_meant = path == source and normal_name(link.text) == old
+            elif colon and f"/{path.rpartition('.')[0]}".endswith(f"/{document.lstrip('/')}"):
+                is_meant, new = normal_name(name) == old, f"{document}:{new}"
+            else:
+                is_meant = normal_name(link.text) == old and old not in labels
+            if is_meant:
+                # Without backquotes, a reference is one word.
+                is_bare = link.form == "name" and not link.title and " " in new
+                yield Relink(
+                    source, Edit(link.line, link.column, link.text, f"`{new}`" if is_bare else new), path, line
+                )
+                break

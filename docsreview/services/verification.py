@@ -1,0 +1,71 @@
+"""Making edits against a commit and checking the result, in the engine's process. No branch is changed."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from django.core.cache import cache
+
+from docsreview.engine.edits import Edit
+from docsreview.engine.fixing.drafting import Fix
+from docsreview.engine.text import printable
+from docsreview.git.clones import Head
+from docsreview.git.commits import make_patch
+from docsreview.models import Repository
+from docsreview.models.stored_edit import StoredEdit, unquote_path
+from docsreview.services import check_settings, identity, sources
+from docsreview.services.engine_process import ask_engine
+
+# Long enough to go from the preview to its patch.
+_REMEMBERED_SECONDS = 600
+
+
+class Verification(NamedTuple):
+    tree: str
+    """The git tree with every fix that passed."""
+    left_out: dict[int, str]
+    """The reason for each fix that did not, by its id."""
+    new_findings: list[dict[str, Any]]
+    outside_prose: set[int]
+    relinked: dict[int, int]
+    """How many lines of links followed each fix's heading."""
+
+
+class EditCheck(NamedTuple):
+    problem: str
+    """Why the edits cannot be made, such as a file that would no longer parse. Empty when they can."""
+    new_findings: list[dict[str, Any]]
+    """What they would bring, as the engine's JSON. A pull request leaves out a fix that brings any."""
+    is_outside_prose: bool
+    patch: bytes
+    """With their consequences, such as the links that follow a changed heading."""
+
+
+def as_edit(stored: StoredEdit) -> tuple[str, Edit]:
+    edit = Edit(stored["line"], stored["column"], stored["old"], stored["new"], stored["source_line"] or None)
+    return unquote_path(stored["path"]), edit
+
+
+def check_edits(repository: Repository, commit: str, edits: Sequence[StoredEdit]) -> EditCheck:
+    """For one fix that a person wrote. The commit must be in the clone."""
+    head = Head(repository.last_scan.branch if repository.last_scan else "HEAD", commit)
+    fix = Fix(0, [as_edit(each) for each in edits], may_change_program=True)
+    result = verify(repository, head, [fix], allows_new_findings=True)
+    patch = make_patch(sources.clone_of(repository).git_dir, commit, result.tree)
+    return EditCheck(result.left_out.get(0, ""), result.new_findings, bool(result.outside_prose), patch)
+
+
+def verify(
+    repository: Repository, head: Head, fixes: Sequence[Fix], *, allows_new_findings: bool = False
+) -> Verification:
+    request = {"fixes": fixes, "allows_new_findings": allows_new_findings}
+    settings = check_settings.as_toml(repository.check_settings)
+    key = f"verified:{identity.digest(str(repository.folder), *head, settings, json.dumps(request))}"
+    reply = cache.get(key)
+    if reply is None or not sources.clone_of(repository).has_tree(reply["tree"]):
+        _, reply = ask_engine(repository, head, lambda *_: None, request)
+        cache.set(key, reply, _REMEMBERED_SECONDS)
+    left_out = {owner: printable(reason) for owner, reason in reply["left_out"]}
+    return Verification(
+        reply["tree"], left_out, reply["new_findings"], set(reply["outside_prose"]), dict(reply["relinked"])
+    )
