@@ -67,7 +67,7 @@ def run_check(options: argparse.Namespace) -> int:
                 _write(b"".join(map(fixing.as_patch, fixed.changes)))
                 return FINDINGS if _in_scope(tree, report).findings else CLEAN
             fixing.write_changes(tree, fixed.changes)
-            print(f"Fixed {fixed.count} in {len(fixed.changes)} files.", file=sys.stderr)
+            print(f"Fixed {fixed.fixes} in {len(fixed.changes)} files.", file=sys.stderr)
             report = fixed.report
         report = _in_scope(tree, report)
     except (CheckError, GitError) as error:

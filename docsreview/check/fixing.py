@@ -28,7 +28,7 @@ class Change(NamedTuple):
 
 class Fixed(NamedTuple):
     changes: list[Change]
-    count: int
+    fixes: int
     left_out: list[tuple[Finding, str]]
     report: Report
     """What is left."""

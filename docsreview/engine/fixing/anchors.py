@@ -80,7 +80,7 @@ def _moved_anchors(site: Site, path: str, page: Retitled) -> dict[str, tuple[str
     # A site remembers anchors by path, and the page as it was must not be taken for the page as it is.
     old = {heading: anchor for anchor, heading in site.anchors(f"before/../{path}", page.before).items()}
     new = {heading: anchor for anchor, heading in site.anchors(path, page.after).items()}
-    moved = {}
+    moved: dict[str, tuple[str, Heading, Heading]] = {}
     for was, now in page.pairs:
         others = zip(site.other_slugs(path, was[0]), site.other_slugs(path, now[0]), strict=False)
         for before, after in ((old.get(was), new.get(now)), *(() if was[2] else others)):

@@ -97,7 +97,8 @@ def _cells(table: Table, line: str, columns: list[int], splices: Sequence[Splice
     """The edited cells, and what follows the last. None when an edit crosses from one to the next."""
     line = line.ljust(len(table.border)) if table.style == "simple" else line
     stops = [(0, 0), *_stops(table, line, columns).items(), (-1, len(line))]
-    cells, waiting = [], list(splices)
+    cells: list[_Cell] = []
+    waiting = list(splices)
     for (left, start), (right, end) in pairwise(stops):
         own = [each for each in waiting if each.end <= end]
         if any(each.start < start for each in own):
@@ -121,7 +122,7 @@ def refitted(table: Table, lines: Sequence[str], splices: Mapping[int, Sequence[
         # Markdown is valid however it is aligned, so the rows that nobody edited are left alone.
         rows = [row for row in rows if row in splices and len(_stops(table, lines[row], columns)) == len(columns)]
         rows = rows if is_well_formed(table, lines) and _is_padded(table, lines, columns) else []
-    split = {row: cells for row in rows if (cells := _cells(table, lines[row], columns, splices.get(row, ())))}
+    split = {row: parts for row in rows if (parts := _cells(table, lines[row], columns, splices.get(row, ())))}
     moved = {0: 0}
     for previous, column in pairwise([0, *columns]):
         ending = (cell for cells, _ in split.values() for cell in cells if cell.right == column)
