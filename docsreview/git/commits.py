@@ -20,6 +20,9 @@ class Author(NamedTuple):
     name: str
     email: str
 
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>"
+
 
 def regular_files(git_dir: Path, commit: str, is_wanted: Callable[[bytes], object]) -> list[tuple[str, bytes, bytes]]:
     """The path, mode and blob of each file whose path passes the test."""

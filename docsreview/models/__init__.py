@@ -3,12 +3,13 @@
 from docsreview.models.account import Account
 from docsreview.models.admin_link import AdminLink
 from docsreview.models.decision import Decision, Verdict
+from docsreview.models.delivery import Delivery
 from docsreview.models.finding import Finding, Presence, State
 from docsreview.models.forge import Forge
 from docsreview.models.job import Job, JobState
 from docsreview.models.link_check import LinkCheck, ProbedAddress
 from docsreview.models.membership import Membership, Role
-from docsreview.models.pull_request import PullRequest
+from docsreview.models.pull_request import PullRequest, Standing
 from docsreview.models.repository import Repository
 from docsreview.models.scan import Scan
 from docsreview.models.user import User
@@ -17,6 +18,7 @@ __all__ = [
     "Account",
     "AdminLink",
     "Decision",
+    "Delivery",
     "Finding",
     "Forge",
     "Job",
@@ -29,6 +31,7 @@ __all__ = [
     "Repository",
     "Role",
     "Scan",
+    "Standing",
     "State",
     "User",
     "Verdict",

@@ -1,5 +1,7 @@
 from django.db import models
 
+from docsreview.git.commits import Author
+
 
 class Account(models.Model):
     """A person's identity at a forge, with their token."""
@@ -9,7 +11,9 @@ class Account(models.Model):
     remote_id = models.CharField(max_length=100)
     login = models.CharField(max_length=255)
     name = models.CharField(max_length=255)
+    # Their private address at the forge, and the one that they would rather commit under, if any.
     commit_email = models.CharField(max_length=600)
+    chosen_email = models.CharField(max_length=254, default="")
     sealed_access_token = models.TextField(default="")
     sealed_refresh_token = models.TextField(default="")
     expires_at = models.DateTimeField(null=True)
@@ -24,3 +28,9 @@ class Account(models.Model):
 
     def __str__(self) -> str:
         return f"{self.login} at {self.forge}"
+
+    @property
+    def author(self) -> Author:
+        # git refuses a name that has nothing but punctuation, and would drop angle brackets from it.
+        name = " ".join(self.name.replace("<", " ").replace(">", " ").split())
+        return Author(name if any(map(str.isalnum, name)) else self.login, self.chosen_email or self.commit_email)

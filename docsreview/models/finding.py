@@ -26,6 +26,7 @@ class State(models.TextChoices):
     OPEN = "open", "To review"
     ACCEPTED = "accepted", "Accepted"
     PROPOSED = "proposed", "In pull request"
+    DECLINED = "declined", "Declined"
     DISMISSED = "dismissed", "Dismissed"
     FIXED = "fixed", "Fixed"
 
@@ -72,11 +73,19 @@ class Finding(models.Model):
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     verdict = models.CharField(max_length=10, choices=Verdict.choices, default=Verdict.OPEN)
     pull_request = models.ForeignKey("PullRequest", models.SET_NULL, null=True, related_name="findings")
+    # That pull request has ended without it. Means nothing once the finding has left the pull request.
+    is_declined = models.BooleanField(default=False)
     # Rises with each decision and each new suggestion, so that a click on an outdated page is noticed.
     revision = models.PositiveIntegerField(default=0)
 
     state = models.GeneratedField(
         expression=Case(
+            When(
+                presence=Presence.PRESENT,
+                pull_request__isnull=False,
+                is_declined=True,
+                then=Value(State.DECLINED.value),
+            ),
             When(presence=Presence.PRESENT, pull_request__isnull=False, then=Value(State.PROPOSED.value)),
             When(presence=Presence.PRESENT, then=F("verdict")),
             default=F("presence"),

@@ -10,6 +10,7 @@ class Forge(models.Model):
     kind = models.CharField(max_length=20)
     # Never changed: people's ids and tokens belong to this address.
     url = models.CharField(max_length=300, unique=True)
+    # Empty where no application could be registered, so that people bring personal access tokens.
     client_id = models.CharField(max_length=300)
     sealed_client_secret = models.TextField()
 

@@ -29,6 +29,19 @@ class Repository(models.Model):
     check_settings = models.JSONField(default=dict)
     # None until an admin chooses: then only a public repository's external links are probed.
     probes_links = models.BooleanField(null=True)
+
+    # How pull requests are made. Where an option is None, the repository's habit decides.
+    title_prefix = models.CharField(max_length=40, null=True)
+    wants_sign_off = models.BooleanField(null=True)
+    opens_drafts = models.BooleanField(default=False)
+    splits_by_kind = models.BooleanField(default=False)
+    # A public repository may always be forked.
+    may_fork_private = models.BooleanField(default=False)
+    # What the last scan saw: that contributors certify the Developer Certificate of Origin.
+    uses_dco = models.BooleanField(default=False)
+    sealed_webhook_secret = models.TextField(default="")
+    webhook_heard_at = models.DateTimeField(null=True)
+
     # The newest scan that ran to its end.
     last_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -52,6 +65,10 @@ class Repository(models.Model):
     @property
     def may_manage(self) -> bool:
         return self.role >= Role.ADMIN
+
+    @property
+    def signs_off(self) -> bool:
+        return self.uses_dco if self.wants_sign_off is None else self.wants_sign_off
 
     @property
     def is_local(self) -> bool:
