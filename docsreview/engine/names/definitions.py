@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Evidence, Finding
+from docsreview.engine.names.languages import SYNTAXES
 from docsreview.engine.names.spelling import key_of, spans_of_word
 from docsreview.engine.readers import language_of, suffix_of
+from docsreview.engine.readers.languages import PYTHON
 from docsreview.engine.repository import Repository
 from docsreview.engine.text import printable
 from docsreview.engine.vocabulary import code_names
@@ -28,6 +30,7 @@ _TYPE_BEFORE = re.compile(
     r"\s*(?!return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
 )
 _METHOD_AFTER = re.compile(r"\??(?:<[^()]*>)?\([^()]*\)(?:: \w| \{)")
+_PARAMETER_LIST = re.compile(r"\s*(?:async |pub |export )?(?:def|fn|func|function) ")
 _COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*define)|>>>)")
 USED, ASSIGNED, TYPED, DECLARED = range(4)
 
@@ -58,6 +61,8 @@ def _certainty(before: str, after: str) -> int:
         return TYPED
     if not before.strip() and _METHOD_AFTER.match(after):
         return TYPED
+    if before.endswith(("(", ", ")) and _PARAMETER_LIST.match(before):
+        return ASSIGNED
     return ASSIGNED if before.strip() in ("", "self.", "this.") and re.match(r"\??\s*[:=,]|\s+[\w*\[]", after) else USED
 
 
@@ -85,9 +90,23 @@ def declaration_evidence(document: Document, name: str, offset: int) -> Evidence
     return _definition_at(document, max(offset, named), DECLARED).as_evidence(name)
 
 
+def _is_in_docstring(text: str, offset: int) -> bool:
+    return text.count('"""', 0, offset) % 2 == 1
+
+
 def definition_in(document: Document, name: str) -> Definition | None:
     """The first of the places that look most like a definition."""
-    best = max(_places(document.text, name), default=None)
+    places = list(_places(document.text, name))
+    language = language_of(document.path)
+    if language not in SYNTAXES or language is PYTHON:
+        # No type stands before a name there, so that is a sentence.
+        places = [(USED if certainty == TYPED else certainty, at) for certainty, at in places]
+    in_code = (
+        place
+        for place in sorted(places, reverse=True)
+        if not (language is PYTHON and _is_in_docstring(document.text, -place[1]))
+    )
+    best = next(in_code, None)
     return _definition_at(document, -best[1], best[0]) if best else None
 
 

@@ -174,10 +174,10 @@ def check(repository: Repository) -> Iterator[Finding]:
         gap, defined = _with_defined_candidates(resolver, chain, gap, places)
         at = _subject_index(chain, gap)
         home = homes.get(chain[at]) if gap.in_module else None
-        if home and home.certainty == DECLARED and (module := resolver.modules.exporter(home, chain[at])):
-            # Of several classes with the name, only one in the same subpackage can be offered.
-            if module[:2] == chain[: len(module[:2])] or not resolver.has_namesakes(chain[at]):
-                gap, defined[chain[at]] = gap._replace(elsewhere=(at, module)), home
+        module = resolver.modules.exporter(home, chain[at]) if home and home.certainty == DECLARED else None
+        # Of several classes with the name, only one in the same subpackage can be offered.
+        if home and module and (module[:2] == chain[: len(module[:2])] or not resolver.has_namesakes(chain[at])):
+            gap, defined[chain[at]] = gap._replace(elsewhere=(at, module)), home
         meant.update({(path, name): place for name, place in defined.items()})
         if gap.near or gap.is_certain:
             jobs[path][chain] = gap

@@ -52,6 +52,12 @@ def test_the_evidence_is_the_definition_and_not_a_use(found):
     assert (evidence.path, evidence.line, evidence.text) == ("frames.py", 2, "class FrameListShape:")
 
 
+def test_a_line_of_a_docstring_is_no_definition(found):
+    code = 'def load(a, max_frame_size):\n    """Loads.\n\n    max_frame_size: A limit.\n    """\n'
+    (finding,) = found({"frames.py": code, "README.md": "Set `max_frmae_size`."})
+    assert finding.evidence[0].line == 1
+
+
 def test_many_comments_do_not_make_a_name_real(fixes):
     comments = {f"user{number}.py": "# Respect max_frmae_size here.\n" for number in range(6)}
     assert fixes({"frames.py": CODE, **comments}) == [("max_frmae_size", "max_frame_size")] * 6
