@@ -5,10 +5,10 @@ stretches, each is compared end to end, and only a name that one of them lost is
 """
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from docsreview.engine.regexes import regex
 from docsreview.engine.tree import Hunk, Stretch
 from docsreview.git.runner import GitError
 
@@ -19,11 +19,9 @@ _CUTS = ((1, 2), (2, 30), (MOST_COMMITS - 60, MOST_COMMITS + 1))
 _SHORT_HISTORY = 8
 _DIFFERENCE = ("diff-tree", "-r", "-p", "-U0", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-prefix")
 _LEFT_OUT = ("test/*", "tests/*", "*/test/*", "*/tests/*", "*_test.*", "*.test.*", "*vendor/*", "*third?party/*")
-_FILE = re.compile(
-    r"\ndiff --git [^\n]*+\n(?:[^-d\n][^\n]*+\n|deleted[^\n]*+\n)*+--- ([^\t\n]++)\t?\n\+\+\+ ([^\t\n]++)"
-)
-_REMOVED_LINE = re.compile(r"\n-[^\n]*+")
-_ADDED_LINE = re.compile(r"\n\+[^\n]*+")
+_FILE = regex(r"\ndiff --git [^\n]*+\n(?:[^-d\n][^\n]*+\n|deleted[^\n]*+\n)*+--- ([^\t\n]++)\t?\n\+\+\+ ([^\t\n]++)")
+_REMOVED_LINE = regex(r"\n-[^\n]*+")
+_ADDED_LINE = regex(r"\n\+[^\n]*+")
 
 
 class GitHistory:

@@ -9,21 +9,20 @@ from typing import NamedTuple
 from docsreview.engine.documents import tokens_of
 from docsreview.engine.names.brackets import items_at
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 _BUILT_IN = frozenset(dir(builtins))
-_TYPE_COMMENT = re.compile(r"# ?type: (?!ignore)([\w\[\](),.*|>\- \"']++)(?=\n|#|\Z)")
+_TYPE_COMMENT = regex(r"# ?type: (?!ignore)([\w\[\](),.*|>\- \"']++)(?=\n|#|\Z)")
 _TYPE = r"""[\w.]++(?:\[[\w\[\],.| "']*+)?(?: \| [\w.\[\]]++)*+"""
-_ANNOTATIONS = [re.compile(rf"""{mark} ++("{_TYPE}"|'{_TYPE}'|{_TYPE})""") for mark in (r":(?<=\w:)", "->")]
-_QUOTED_ANNOTATIONS = [
-    re.compile(rf"""{mark} ++((?:\w++\[ ?)*+["'][A-Z]{_TYPE}["']?)""") for mark in (r":(?<=\w:)", "->")
-]
-_UNCHECKED = re.compile(r"(?:Literal|Annotated)\[.*")
-_TYPE_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+")
-_DIMENSIONED = re.compile(r"(?:def|class) (\w*?(?<!\d)([1-4])[dD](?![a-z])\w*)")
-_HAS_DIMENSIONS = re.compile(r"2[dD](?:_\w+)?[(:]")
-_NUMBERED = re.compile(r"(?<![\w.])([A-Za-z_]++)([1-4])([A-Za-z_]*+)\b")
-_CLASS_END = re.compile(r"\n(?=\w)|\Z")
-_FIELD = re.compile(r"\n[ \t]++\w++:([^\n=]++)")
+_ANNOTATIONS = [regex(rf"""{mark} ++("{_TYPE}"|'{_TYPE}'|{_TYPE})""") for mark in (r":(?<=\w:)", "->")]
+_QUOTED_ANNOTATIONS = [regex(rf"""{mark} ++((?:\w++\[ ?)*+["'][A-Z]{_TYPE}["']?)""") for mark in (r":(?<=\w:)", "->")]
+_UNCHECKED = regex(r"(?:Literal|Annotated)\[.*")
+_TYPE_NAME = regex(r"(?<![\w.])[A-Za-z_]\w*+")
+_DIMENSIONED = regex(r"(?:def|class) (\w*?(?<!\d)([1-4])[dD](?![a-z])\w*)")
+_HAS_DIMENSIONS = regex(r"2[dD](?:_\w+)?[(:]")
+_NUMBERED = regex(r"(?<![\w.])([A-Za-z_]++)([1-4])([A-Za-z_]*+)\b")
+_CLASS_END = regex(r"\n(?=\w)|\Z")
+_FIELD = regex(r"\n[ \t]++\w++:([^\n=]++)")
 _MOST_SUSPECTS = 200
 
 

@@ -3,19 +3,20 @@
 import re
 
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 LONGEST_HEAD = 6000
 _LONGEST_BLOCK = 400_000
 _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
-_PUNCTUATION = re.compile(rf"{_STRING}|[()\[\]{{}},]")
+_PUNCTUATION = regex(rf"{_STRING}|[()\[\]{{}},]")
 # Rust's lifetimes open with a lone quote, so a longer single-quoted string is known by what stands before it.
-_PUNCTUATION_AND_ANGLES = re.compile(
+_PUNCTUATION_AND_ANGLES = regex(
     r""""(?:[^"\\\n]|\\.)*+"|'\\?.'|'(?:(?<=[=|] ')|(?<=[=(\[]'))[^'\n]*+'|->|=>|<<|[<>]=|[()\[\]{},<>]"""
 )
-_BRACE = re.compile(r"""[{}]|"(?:[^"\\\n]|\\.)*+"|'[{}"]'""")
-_HEAD_END = re.compile(r"[(){};]")
-_BLANK_LINE_FIRST = re.compile(r"[ \t]*+\n[ \t]*+\n")
-_NAME_IN_COMMENT = re.compile(r"/\*\s*(\w+)\s*\*/")
+_BRACE = regex(r"""[{}]|"(?:[^"\\\n]|\\.)*+"|'[{}"]'""")
+_HEAD_END = regex(r"[(){};]")
+_BLANK_LINE_FIRST = regex(r"[ \t]*+\n[ \t]*+\n")
+_NAME_IN_COMMENT = regex(r"/\*\s*(\w+)\s*\*/")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 

@@ -11,14 +11,15 @@ from docsreview.engine.names.declarations import Declaration, Syntax
 from docsreview.engine.names.definitions import TYPED, certainty_in_line
 from docsreview.engine.names.doc_comments import DocComment, doc_comments_matching
 from docsreview.engine.names.siblings import are_siblings, contrast
-from docsreview.engine.names.spelling import WORD, cased_like, is_compound, words_of
+from docsreview.engine.names.spelling import cased_like, is_compound, spans_of_word, words_of
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 _MOST_TWINS = 8
 _MOST_PARTS_OF_A_HEAD = 40
 _FUNCTION_LENGTH = 4000
-_SUMMARY = re.compile(r"""[\s/*!"'#]*+([^\n]{12,200}+)""")
+_SUMMARY = regex(r"""[\s/*!"'#]*+([^\n]{12,200}+)""")
 _OPPOSITES = """
     get/set read/write reader/writer encode/decode encoder/decoder min/max minimum/maximum left/right first/last
     lower/upper start/end begin/end input/output request/response client/server enable/disable add/remove open/close
@@ -26,9 +27,11 @@ _OPPOSITES = """
     next/previous key/value source/target serialize/deserialize encrypt/decrypt compress/decompress
     increment/decrement front/back byte/short/int/long/float/double/boolean/char
 """
-_RESULT_HINT = re.compile(r"\) ++= ")
-_RESULT_ROW = re.compile(r"^[ \t]*+([A-Z]\w++)\.(\w++)\([^\n]*\) ++= ", re.MULTILINE)
-_NAMED_ARGUMENT = re.compile(r'(?:Null|Empty|Positive\w*|Negative)\((\w+), "(\w+)"\)')
+_CONTRASTING = frozenset(word + ending for word in tokens_of(_OPPOSITES) for ending in ("", "s"))
+_NAME_OR_DIMENSION = regex(r"[a-z][A-Z_]|\d[- ]?[dD]\b")
+_RESULT_HINT = regex(r"\) ++= ")
+_RESULT_ROW = regex(r"^[ \t]*+([A-Z]\w++)\.(\w++)\([^\n]*\) ++= ", re.MULTILINE)
+_NAMED_ARGUMENT = regex(r'(?:Null|Empty|Positive\w*|Negative)\((\w+), "(\w+)"\)')
 
 
 class Copy(NamedTuple):
@@ -49,6 +52,10 @@ def _function_name_before(parts: list[str], index: int) -> str:
     return ""
 
 
+def _may_tell_apart(summary: str) -> bool:
+    return _NAME_OR_DIMENSION.search(summary) is not None or not _CONTRASTING.isdisjoint(tokens_of(summary.lower()))
+
+
 def _same_summaries(reading: SourceReading) -> Iterator[list[int]]:
     """The groups of comments with one first line, where that has a word which could tell siblings apart."""
     parts, groups = reading.parts, defaultdict(list)
@@ -56,13 +63,12 @@ def _same_summaries(reading: SourceReading) -> Iterator[list[int]]:
         if place != "message" and (summary := _SUMMARY.match(parts[index])):
             groups[summary[1]].append(index)
     for summary_text, group in groups.items():
-        if 1 < len(group) <= _MOST_TWINS:
+        if 1 < len(group) <= _MOST_TWINS and _may_tell_apart(summary_text):
             # Most are overloads, which the text up to the bracket tells without a parse.
             heads = {parts[index + 1][:200].partition("(")[0].rpartition(" ")[2] for index in group}
             if reading.places[group[0]] == "docstring":
                 heads = {_function_name_before(parts, index) for index in group}
-            words = {word.lower().removesuffix("s") for head in heads for word in WORD.findall(head[-100:])}
-            if len(heads) > 1 and not words.isdisjoint(word.removesuffix("s") for word in words_of(summary_text)):
+            if len(heads) > 1:
                 yield group
 
 
@@ -76,9 +82,10 @@ def _sibling_words(passage: Passage, own: Declaration, sibling: Declaration) -> 
         return
     text, span = passage.raw, summary.span(1)
     if is_compound(sibling.name) and own.name not in tokens_of(text) and sibling.name.lower() not in own.head.lower():
-        for name in re.compile(rf"(?<![\w.#:]){re.escape(sibling.name)}\b").finditer(text, *span):
-            yield name.span(), own.name
-            return
+        for start, end in spans_of_word(text[: span[1]], sibling.name):
+            if text[start - 1] not in ".#:":
+                yield (start, end), own.name
+                return
     if not (words := contrast(own.name, sibling.name)):
         return
     own_word, other = words

@@ -12,6 +12,7 @@ from docsreview.engine.names.languages import SYNTAXES
 from docsreview.engine.names.spelling import key_of, spans_of_word
 from docsreview.engine.readers import language_of, suffix_of
 from docsreview.engine.readers.languages import PYTHON
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.text import printable
 from docsreview.engine.vocabulary import code_names
@@ -22,16 +23,16 @@ Search = tuple[tuple[str, ...], str]
 _MOST_FILES = 8
 _MOST_PLACES = 100
 _LONGEST_LINE = 200
-_KEYWORD = re.compile(
+_KEYWORD = regex(
     r"\b(?:def|class|struct|enum|union|interface|trait|type|fn|func(?: \([^()]*\))?|function\*?|define|using|namespace"
     r"|mod|message|rpc|record|const|let|var|static)\s+\Z"
 )
-_TYPE_BEFORE = re.compile(
+_TYPE_BEFORE = regex(
     r"\s*(?!return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
 )
-_METHOD_AFTER = re.compile(r"\??(?:<[^()]*>)?\([^()]*\)(?:: \w| \{)")
-_PARAMETER_LIST = re.compile(r"\s*(?:async |pub |export )?(?:def|fn|func|function) ")
-_COMMENT = re.compile(r"\s*(?://|/?\*|#(?!\s*define)|>>>)")
+_METHOD_AFTER = regex(r"\??(?:<[^()]*>)?\([^()]*\)(?:: \w| \{)")
+_PARAMETER_LIST = regex(r"\s*(?:async |pub |export )?(?:def|fn|func|function) ")
+_COMMENT = regex(r"\s*(?://|/?\*|#(?!\s*define)|>>>)")
 USED, ASSIGNED, TYPED, DECLARED = range(4)
 
 

@@ -8,54 +8,55 @@ from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Place
 from docsreview.engine.names.spelling import spans_of_word
 from docsreview.engine.readers.passage import Passage
+from docsreview.engine.regexes import regex
 
 _REACH = 200
 _FEW_NAMES = 50
-_TOKEN = re.compile(r"\w+")
-_CHUNK_BEFORE = re.compile(r"[^\s\"'`<>]*+")
-_ADDRESS = re.compile(r"://|www\.|\]\(|\w@\w|^[(\[]?[#@]|\.(?:com|org|net|html?)\b")
-_FILE_SUFFIX = re.compile(
+_TOKEN = regex(r"\w+")
+_CHUNK_BEFORE = regex(r"[^\s\"'`<>]*+")
+_ADDRESS = regex(r"://|www\.|\]\(|\w@\w|^[(\[]?[#@]|\.(?:com|org|net|html?)\b")
+_FILE_SUFFIX = regex(
     r"[\w-]*+\.(?:py|pyi|c|cc|cpp|cu|h|hpp|go|rs|java|[cm]?[jt]sx?|md|rst|txt|json|ya?ml|toml|xml|sh|png|jpe?g|svg|gif"
     r"|csv|cfg|ini|log|proto|ipynb|pdf|so|pt|bin|css|gz|zip)\b(?!\()"
 )
-_OPEN_QUOTE = re.compile(r"(?:\{@\w+ [^{}]*|<(?:code|tt)>[^<>]*|[@\\](?:see|p|a|c|ref|throws) +[\w.#:]*)\Z")
-_OPEN_LINK = re.compile(
+_OPEN_QUOTE = regex(r"(?:\{@\w+ [^{}]*|<(?:code|tt)>[^<>]*|[@\\](?:see|p|a|c|ref|throws) +[\w.#:]*)\Z")
+_OPEN_LINK = regex(
     r"(?::(?:class|func|meth|attr|exc|data|mod|setting|signal|const|member|type|struct|macro):`(?:[^`<]*<)?[~.]*"
     r"|\{@link(?:plain)? +|@see +|@throws +)[\w.#:]*\Z"
 )
-_IN_A_TYPE = re.compile(r"\A\s*type: |@(?:type|param|returns?|property|typedef|template) +\{[^}]*\Z")
-_LISTED = re.compile(r"\s*+(?:[\w.]++, *+)*+[\w.]*+")
-_SEE_ALSO = re.compile(r"See [Aa]lso[ \t]*+\n[ \t]*+[-=]{3,}+\s*+((?:[ \t]*+\S[^\n]*+\n?)++)")
-_QUOTED = re.compile(r"`([^`\s][^`\n]{0,200}+)`")
-_TAGGED = re.compile(r"@(?:link|linkplain|code|see|throws|p) ([^{}\n]{1,200}+)")
-_IN_CODE_TAGS = re.compile(r"<(?:code|tt)>([^<>\n]{1,200}+)")
-_CALLED_BACKWARDS = re.compile(r"\(\w++")
-_ENDS_A_LINK_TEXT = re.compile(r"[^`]*(?:`_|<http)")
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
-_COMPARISON = re.compile(
+_IN_A_TYPE = regex(r"\A\s*type: |@(?:type|param|returns?|property|typedef|template) +\{[^}]*\Z")
+_LISTED = regex(r"\s*+(?:[\w.]++, *+)*+[\w.]*+")
+_SEE_ALSO = regex(r"See [Aa]lso[ \t]*+\n[ \t]*+[-=]{3,}+\s*+((?:[ \t]*+\S[^\n]*+\n?)++)")
+_QUOTED = regex(r"`([^`\s][^`\n]{0,200}+)`")
+_TAGGED = regex(r"@(?:link|linkplain|code|see|throws|p) ([^{}\n]{1,200}+)")
+_IN_CODE_TAGS = regex(r"<(?:code|tt)>([^<>\n]{1,200}+)")
+_CALLED_BACKWARDS = regex(r"\(\w++")
+_ENDS_A_LINK_TEXT = regex(r"[^`]*(?:`_|<http)")
+_BLANK_LINE = regex(r"\n[ \t]*+\n")
+_COMPARISON = regex(
     r"(?i)\b(?:like|unlike|similar|same as|see|from|based on|e\.g|such as|or|and|extends|use|than)\b[^.]{0,40}\Z"
 )
-_LINE_OF_CODE = re.compile(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+ = |[\w.]+\(.*\)\s*\Z)")
-_DECLARES = re.compile(r"\b(?:def|fn|func)\Z")
-_BINDS = re.compile(r"\b(?:class|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z")
-_ASSIGNS = re.compile(r"(?:, *\w+)* *:?=(?!=)|\([^()]*\) *\{\s*\Z")
-_BEFORE_A_VALUE = re.compile(r"\s*[:=]?\s*(?:[%{\x01]|\Z)")
-_BACKTICKS = re.compile("`+")
-_LABEL = re.compile(
+_LINE_OF_CODE = regex(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+ = |[\w.]+\(.*\)\s*\Z)")
+_DECLARES = regex(r"\b(?:def|fn|func)\Z")
+_BINDS = regex(r"\b(?:class|function|let|mut|var|const|as|for|struct|interface|type|enum)\Z")
+_ASSIGNS = regex(r"(?:, *\w+)* *:?=(?!=)|\([^()]*\) *\{\s*\Z")
+_BEFORE_A_VALUE = regex(r"\s*[:=]?\s*(?:[%{\x01]|\Z)")
+_BACKTICKS = regex("`+")
+_LABEL = regex(
     r"\.\. _[^:]*\Z|:(?:ref|doc|cite\S*|math|eq|term|\w*user|pypi|man|pr):`[^`]*\Z"
     r"|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
 )
-_HISTORY_PAGE = re.compile(
+_HISTORY_PAGE = regex(
     r"(?i)change_?-?log|changes|history|(?<![a-z])news|release|what-?_?s-?_?new|migrat|upgrad|deprecat|announce"
     r"|(?:^|/)_?(?:blog|posts|archived?|proposals?|rfcs?|[a-z]{1,2}eps?|adrs?|designs?|versioned_docs|v?\d+\.[\dx.]+)[/.]"
 )
-_ABOUT_THE_PAST = re.compile(
+_ABOUT_THE_PAST = regex(
     r"(?i)renam|deprecat|\bremoved|\bformer|previous(?:ly| version| impl)|no longer|used to be"
     r"|\bold(?:er)?\b|legacy|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of"
     r"|\bwas (?:called|named)|originally|historical|prior to"
 )
-_ABOUT_THE_FUTURE = re.compile(r"TODO|FIXME|will be added|\b(?:planned|in the future|not yet)\b")
-_ABOUT_SPELLING = re.compile(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
+_ABOUT_THE_FUTURE = regex(r"TODO|FIXME|will be added|\b(?:planned|in the future|not yet)\b")
+_ABOUT_SPELLING = regex(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
 
 
 def _quotations_in(prose: str) -> list[str]:

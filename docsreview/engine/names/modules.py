@@ -6,11 +6,12 @@ from typing import NamedTuple
 from docsreview.engine.documents import Document
 from docsreview.engine.names.definitions import Definition
 from docsreview.engine.names.references import Chain
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names
 
 _SUFFIXES = ("py", "pyi", "pyx")
-_FROM_IMPORT = re.compile(r"from (\.*)([\w.]*) import (\([^()]{0,20000}+\)|(?:[^\n\\]|\\\n)++)")
+_FROM_IMPORT = regex(r"from (\.*)([\w.]*) import (\([^()]{0,20000}+\)|(?:[^\n\\]|\\\n)++)")
 _MAKES_NAMES = (
     "def __getattr__(name",
     "\ndef __getattr__",
@@ -20,7 +21,7 @@ _MAKES_NAMES = (
     "exec(",
     "locals()",
 )
-_NOT_INSTALLED = re.compile(r"(?:^|/)(?:docs?|examples?|samples?|scripts|tools|benchmarks?|tests?|templates?)/")
+_NOT_INSTALLED = regex(r"(?:^|/)(?:docs?|examples?|samples?|scripts|tools|benchmarks?|tests?|templates?)/")
 _MOST_STAR_IMPORTS = 200
 
 

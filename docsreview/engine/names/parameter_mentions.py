@@ -1,6 +1,5 @@
 """Parameters that a doc comment names outside any list: quoted in a sentence, or as keywords in its own example."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,10 +11,11 @@ from docsreview.engine.names.languages import python
 from docsreview.engine.names.siblings import are_siblings
 from docsreview.engine.names.spelling import spans_of_word
 from docsreview.engine.readers.passage import Passage
+from docsreview.engine.regexes import regex
 
-_QUOTED = re.compile(r"`([a-z][a-z0-9_]*+)`(?![\]_])")
-_KEYWORD_BACKWARDS = re.compile(r"=(?<!==)(\w++) ?[(,]")
-_KEYWORD = re.compile(r"(?:\.\.\.\s+)?(\w+)=(?!=)")
+_QUOTED = regex(r"`([a-z][a-z0-9_]*+)`(?![\]_])")
+_KEYWORD_BACKWARDS = regex(r"=(?<!==)(\w++) ?[(,]")
+_KEYWORD = regex(r"(?:\.\.\.\s+)?(\w+)=(?!=)")
 _NOT_PARAMETERS = frozenset({"self", "cls", "this", "true", "false", "null", "nil", "none", "undefined", "nullptr"})
 _MOST_SUSPECTS = 300
 

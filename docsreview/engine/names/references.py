@@ -1,23 +1,23 @@
 """Qualified references in prose: `Owner.member`, `a::b`, `Owner#member`, and the imports of Python samples."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
+from docsreview.engine.regexes import regex
 
 Chain = tuple[str, ...]
 OWN_TYPE = "#"
 """Opens the chain of a Javadoc link to a member of the file's own types."""
 
 # Each opens with a plain character, so that the search skips from one to the next.
-_TAILS = [re.compile(rf"{mark}(?<=\w{mark})[A-Za-z_]\w*+(?:(?:\.|::|#)[A-Za-z_]\w*+)*+") for mark in (r"\.", "::", "#")]
-_HEAD_BACKWARDS = re.compile(r"\w{1,100}+(?![\w/\\@$%-]|\.[\w)\]]|:{2}|#\w|>-)")
-_OWN_MEMBER = re.compile(r"#(?:(?<=link #)|(?<=linkplain #)|(?<=@see #))(\w+)")
-_IMPORT = re.compile(r"from ([A-Za-z_]\w*+(?:\.\w++)*+) import (\([\w\s,.]{1,2000}+\)|[\w ,]++)")
-_IMPORTED = re.compile(r"(?:\A\(?|,)[\s.]*+(\w+)(?=\s*+(?:[,)]|as |\Z))")
-_DIRECTIVE = re.compile(r"\.\. (?:py:)?(?:class|function|method|attribute|data|exception|module):: *(?:\w+\.)*(\w+)")
-_NAME = re.compile(r"\w+")
+_TAILS = [regex(rf"{mark}(?<=\w{mark})[A-Za-z_]\w*+(?:(?:\.|::|#)[A-Za-z_]\w*+)*+") for mark in (r"\.", "::", "#")]
+_HEAD_BACKWARDS = regex(r"\w{1,100}+(?![\w/\\@$%-]|\.[\w)\]]|:{2}|#\w|>-)")
+_OWN_MEMBER = regex(r"#(?:(?<=link #)|(?<=linkplain #)|(?<=@see #))(\w+)")
+_IMPORT = regex(r"from ([A-Za-z_]\w*+(?:\.\w++)*+) import (\([\w\s,.]{1,2000}+\)|[\w ,]++)")
+_IMPORTED = regex(r"(?:\A\(?|,)[\s.]*+(\w+)(?=\s*+(?:[,)]|as |\Z))")
+_DIRECTIVE = regex(r"\.\. (?:py:)?(?:class|function|method|attribute|data|exception|module):: *(?:\w+\.)*(\w+)")
+_NAME = regex(r"\w+")
 
 
 class Reference(NamedTuple):

@@ -1,6 +1,5 @@
 """Which of today's unknown names the code once had, what removed each, and what took its place."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
@@ -9,6 +8,7 @@ from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.definitions import ASSIGNED, DECLARED, USED, certainty_in_line
 from docsreview.engine.names.languages import SYNTAXES
 from docsreview.engine.readers.languages import BY_SUFFIX
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.roles import role_of
 from docsreview.engine.tree import History, Hunk, Stretch
@@ -23,7 +23,7 @@ _MOST_MOVES = 3
 _MOST_FILES = 6
 _LONGEST_HUNK = 60
 _SUFFIXES = tuple(suffix for suffix, language in BY_SUFFIX.items() if language in SYNTAXES)
-_COMMENT_LINE = re.compile(r"\n-[ \t]*+(?://|/?\*|#(?! *define)|>>>)[^\n]*+")
+_COMMENT_LINE = regex(r"\n-[ \t]*+(?://|/?\*|#(?! *define)|>>>)[^\n]*+")
 
 
 class Removal(NamedTuple):

@@ -10,15 +10,16 @@ from docsreview.engine.names.mentions import mentions_of
 from docsreview.engine.names.siblings import contrast
 from docsreview.engine.names.spelling import words_of
 from docsreview.engine.names.type_index import declared_types, main_type
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, prose_tokens
 
 _MOST_LINES = 40
 _FEWEST_WORDS = 6
-_THIS = re.compile(r"\b[Tt]his (?:\[?`|\{@(?:link|code) |:class:`~?)\Z")
-_OPENS_THE_LINE = re.compile(r"""(?:[\s*/]*+(?::class:`|\{@link |\[?`)|.*?Error\(f?["']|\s*+f?["'])\Z""")
-_IS_AN_ALTERNATIVE = re.compile(r"(?i)\b(?:also|instead|similar|same|other|opposite|inverse|reverse|counterpart|for)\b")
-_POINTS_ELSEWHERE = re.compile(r"(?i)\b(?:see|use|using|instead|unlike|similar|same|also|via|by|from|with|for|in)\b")
+_THIS = regex(r"\b[Tt]his (?:\[?`|\{@(?:link|code) |:class:`~?)\Z")
+_OPENS_THE_LINE = regex(r"""(?:[\s*/]*+(?::class:`|\{@link |\[?`)|.*?Error\(f?["']|\s*+f?["'])\Z""")
+_IS_AN_ALTERNATIVE = regex(r"(?i)\b(?:also|instead|similar|same|other|opposite|inverse|reverse|counterpart|for)\b")
+_POINTS_ELSEWHERE = regex(r"(?i)\b(?:see|use|using|instead|unlike|similar|same|also|via|by|from|with|for|in)\b")
 
 
 def _line_around(text: str, start: int, end: int) -> str:

@@ -14,17 +14,16 @@ from docsreview.engine.readers.languages import PYTHON, RUST
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.rst import RstReading
 from docsreview.engine.readers.samples import indented_block_end
+from docsreview.engine.regexes import regex
 
 _REACH = 600
-_IN_DOCSTRINGS = re.compile(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|Inputs:|Kwargs:|:param |:arg ")
-_IN_COMMENTS = re.compile(r"param(?<=[@\\]param)")
-_IN_RUSTDOC = re.compile(r"# (?:Arguments|Parameters)")
+_IN_DOCSTRINGS = regex(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|Inputs:|Kwargs:|:param |:arg ")
+_IN_COMMENTS = regex(r"param(?<=[@\\]param)")
+_IN_RUSTDOC = regex(r"# (?:Arguments|Parameters)")
 # Such a comment says for itself what it documents, or covers several declarations.
-_STANDS_APART = re.compile(
-    r"[@\\](?:callback|typedef|name|fn|def|function|method|event|overload|type|memberof|\{)(?!\w)"
-)
-_DIRECTIVE = re.compile(r"\.\. (?:py:)?(?:function|method|class|classmethod|staticmethod):: *(?:\w+\.)*(\w+)\(")
-_NESTED_DIRECTIVE = re.compile(r"\.\. (?:py:)?(?:auto)?(?:function|method|class|classmethod|staticmethod|attribute)::")
+_STANDS_APART = regex(r"[@\\](?:callback|typedef|name|fn|def|function|method|event|overload|type|memberof|\{)(?!\w)")
+_DIRECTIVE = regex(r"\.\. (?:py:)?(?:function|method|class|classmethod|staticmethod):: *(?:\w+\.)*(\w+)\(")
+_NESTED_DIRECTIVE = regex(r"\.\. (?:py:)?(?:auto)?(?:function|method|class|classmethod|staticmethod|attribute)::")
 
 
 class Documented(NamedTuple):

@@ -1,15 +1,16 @@
 """The words that a name is made of, and the convention that joins them."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
+from docsreview.engine.regexes import regex
+
 Convention = Literal["lower", "UPPER", "camel", "Pascal"]
 
-WORD = re.compile(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_LETTER = re.compile(r"\w")
-_JOINT = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+WORD = regex(r"[A-Z]+s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_LETTER = regex(r"\w")
+_JOINT = regex(r"[A-Za-z0-9]_+[A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 
 
 @lru_cache(maxsize=2**15)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from docsreview.engine.names.brackets import items_at
 from docsreview.engine.readers.passage import Span
+from docsreview.engine.regexes import regex
 
 
 class Entry(NamedTuple):
@@ -28,34 +29,34 @@ class Entry(NamedTuple):
 
 
 _NAMES = r"(?P<names>`{0,2}(?:\\?\*){0,2}\w++`{0,2}(?:, ?(?:\\?\*){0,2}\w++)*+)"
-_NAME = re.compile(r"((?:\\?\*){0,2})([A-Za-z_$][\w$]*)")
-_SECTION = re.compile(
+_NAME = regex(r"((?:\\?\*){0,2})([A-Za-z_$][\w$]*)")
+_SECTION = regex(
     r"^(?P<indent>[ \t]*+)(?P<title>Args|Arguments|Parameters|Params|Inputs|Kwargs|Keyword Arg(?:ument)?s"
     r"|Other Parameters)(?::[ \t]*+$|[ \t]*+\n[ \t]*+(?P<underline>[-=]{3,}+)[ \t]*+$)",
     re.MULTILINE,
 )
-_LINE = re.compile(r"\n([ \t]*+)(\S[^\n]*+)")
-_NEXT_SECTION = re.compile(
+_LINE = regex(r"\n([ \t]*+)(\S[^\n]*+)")
+_NEXT_SECTION = regex(
     r"[^\n]*+\n[ \t]*+[-=~^]{3,}+[ \t]*+$"
     r"|(?:Returns?|Yields?|Raises|Examples?|Notes?|See [Aa]lso|Attributes|Shapes?)\b:?[ \t]*+$"
     r"|(?:Returns?|Yields?|Raises|Examples?):|>>>",
     re.MULTILINE,
 )
-_GOOGLE_ENTRY = re.compile(rf"(?:[-*] )?{_NAMES} ?(?:\((?P<type>[^\n]*?)\)(?: ?:|\. )|:(?![:/\w])|\((?=[^()]*+$))")
-_NUMPY_ENTRY = re.compile(rf"{_NAMES}(?: *+:(?![:/])[ \t]*+(?P<type>[^\n]++)?|[ \t]*+$)")
-_FIELD = re.compile(
+_GOOGLE_ENTRY = regex(rf"(?:[-*] )?{_NAMES} ?(?:\((?P<type>[^\n]*?)\)(?: ?:|\. )|:(?![:/\w])|\((?=[^()]*+$))")
+_NUMPY_ENTRY = regex(rf"{_NAMES}(?: *+:(?![:/])[ \t]*+(?P<type>[^\n]++)?|[ \t]*+$)")
+_FIELD = regex(
     r"^[ \t]*+:(?P<field>param|parameter|arg|argument|keyword|key|kwarg|type) +(?:(?P<type>[^:\n]*[^:\s]) +)?"
     r"(?P<names>(?:\\?\*){0,2}\w++) ?:(?P<rest>[^\n]*+)",
     re.MULTILINE,
 )
-_FIELD_END = re.compile(r"\n[ \t]*+(?::\w[^:\n]*+:(?!`)|\n)|\Z")
-_TAG = re.compile(r"[@\\](?<!\{@)(?:param|arg(?=\s+\{))(?: ?\[(?:in|out|[, ])++\])?[ \t]++")
-_TAGGED_NAMES = re.compile(
+_FIELD_END = regex(r"\n[ \t]*+(?::\w[^:\n]*+:(?!`)|\n)|\Z")
+_TAG = regex(r"[@\\](?<!\{@)(?:param|arg(?=\s+\{))(?: ?\[(?:in|out|[, ])++\])?[ \t]++")
+_TAGGED_NAMES = regex(
     r"(?:\[(?:in|out|[, ])++\] *+)?\[?(?:\.\.\.)?(?P<names>[\w$]++(?:, ?[\w$]++(?=[, ]))*+)(?![.\[]\S|[-'/(])"
 )
-_TAG_END = re.compile(r"\n[ \t]*+[@\\]\w|\Z")
-_RUST_SECTION = re.compile(r"# (?:Arguments|Parameters)[ \t]*+\n(.*?)(?=\n[ \t]*+#|\Z)", re.DOTALL)
-_RUST_ENTRY = re.compile(r"^ {0,12}?[*-] `(?P<names>\w+)` ?[-:\u2013\u2014]", re.MULTILINE)
+_TAG_END = regex(r"\n[ \t]*+[@\\]\w|\Z")
+_RUST_SECTION = regex(r"# (?:Arguments|Parameters)[ \t]*+\n(.*?)(?=\n[ \t]*+#|\Z)", re.DOTALL)
+_RUST_ENTRY = regex(r"^ {0,12}?[*-] `(?P<names>\w+)` ?[-:\u2013\u2014]", re.MULTILINE)
 
 
 def _entries(found: re.Match[str], end: int, *, is_keyword: bool = False) -> Iterator[Entry]:

@@ -1,22 +1,21 @@
 """The names that the prose mentions and the code lacks."""
 
-import re
-
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.names.mentions import marked_words
 from docsreview.engine.names.spelling import is_compound
 from docsreview.engine.readers.languages import JAVASCRIPT
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, files_with_tokens, prose_tokens, real_names, token_spread
 
-_DEFINED_IN_JSDOC = re.compile(
+_DEFINED_IN_JSDOC = regex(
     r"@(?:(?:typedef|property|template)(?: +\{[^@]{0,2000}?\})?"
     r"|callback|name|event)[\s*]+\[?([\w, ]+)|@import\s+\{([^{}]+)"
 )
 _SHORTEST, _LONGEST = 4, 100
-_EMPHASIS = re.compile(r"_[A-Za-z0-9]+_|__[A-Z]\w*__")
+_EMPHASIS = regex(r"_[A-Za-z0-9]+_|__[A-Z]\w*__")
 
 
 def jsdoc_names(document: Document) -> str:

@@ -1,6 +1,5 @@
 """The repository's own types, and the members that each has or inherits."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -10,14 +9,15 @@ from docsreview.engine.names.declarations import UNKNOWN_BASE
 from docsreview.engine.names.languages import SYNTAXES
 from docsreview.engine.names.spelling import is_compound, key_of, spans_of_word
 from docsreview.engine.readers import language_of
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 
 _MOST_ANCESTORS = 60
 _MOST_FILES_OF_A_TYPE = 40
-_ADDED = re.compile(r"(?:\.prototype)?\.(\w+) = ")
+_ADDED = regex(r"(?:\.prototype)?\.(\w+) = ")
 # Members that come from a macro, or are made while the program runs.
 _MAKES_MEMBERS = ("__getattr", "setattr(", "__dict__", "#include", ": string]")
-_MACRO_CALL = re.compile(r"\n[ \t]{0,4}+(?:[A-Z_]{5,}+\(|\w++! ?[({])")
+_MACRO_CALL = regex(r"\n[ \t]{0,4}+(?:[A-Z_]{5,}+\(|\w++! ?[({])")
 
 
 class Members(NamedTuple):

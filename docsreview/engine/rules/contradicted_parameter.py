@@ -34,6 +34,7 @@ from docsreview.engine.names.declarations import Parameter
 from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.signatures import documented_signatures
 from docsreview.engine.names.styles import Entry
+from docsreview.engine.regexes import regex
 from docsreview.engine.rules.rule import Rule, collected
 
 _SPELLINGS = {
@@ -45,19 +46,19 @@ _SPELLINGS = {
     "mapping": "dict mapping dictionary",
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
-_MARKUP = re.compile(r":\w+:|\btyping\.|[`*~]")
-_ARGUMENTS = re.compile(r"\[[^\[\]]*\]")
-_WRAPPER = re.compile(r"\b(?:Optional|Union)\[")
-_QUALIFIER = re.compile(r",\s*\*?(?:optional|default|required|keyword)\b.*", re.IGNORECASE | re.DOTALL)
+_MARKUP = regex(r":\w+:|\btyping\.|[`*~]")
+_ARGUMENTS = regex(r"\[[^\[\]]*\]")
+_WRAPPER = regex(r"\b(?:Optional|Union)\[")
+_QUALIFIER = regex(r",\s*\*?(?:optional|default|required|keyword)\b.*", re.IGNORECASE | re.DOTALL)
 _JOINING_WORDS = frozenset({"or", "none", "null", "undefined"})
 _VALUE = r"""-?\d+(?:\.\d+|\.(?=[`)]))?(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|None|"[^"\n]*"|'[^'\n]*'"""
-_LITERAL = re.compile(_VALUE)
-_DEFAULT = re.compile(
+_LITERAL = regex(_VALUE)
+_DEFAULT = regex(
     rf"""[Dd]efaults?(?:[ ]value)?(?:\s+(?:to|is)\s|[ ]?[:=]|[ ])\s*(?::\w+:)?(`*)(?P<value>{_VALUE})\1
         (?:\)(?=[:.]|\s*\Z|[ ]*\n)|\.(?=\s|\Z)|\s*\Z|(?P<line_end>[ ]*\n))""",
     re.VERBOSE,
 )
-_JSDOC_DEFAULT = re.compile(rf"\s*=\s*(?P<value>{_VALUE})\]")
+_JSDOC_DEFAULT = regex(rf"\s*=\s*(?P<value>{_VALUE})\]")
 _PLACEHOLDERS = ("None", "-1", '""', "''")
 
 

@@ -19,7 +19,6 @@ Never. The text may speak of the reader's own project.
 - Changelogs, migration guides and sentences about the past.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -28,10 +27,11 @@ from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.names.mentions import Mention, tells_history
 from docsreview.engine.names.near import likeness, within_edits
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 
-_QUOTED_PATH = re.compile(r"`((?:[\w-][\w.-]{0,80}+/){1,12}+[\w-]{1,80}+(?:\.[\w-]{1,20}+){1,3}+)`")
+_QUOTED_PATH = regex(r"`((?:[\w-][\w.-]{0,80}+/){1,12}+[\w-]{1,80}+(?:\.[\w-]{1,20}+){1,3}+)`")
 _COMMON_STEMS = frozenset(
     {"index", "main", "app", "config", "settings", "utils", "test", "lib", "mod", "foo", "readme"}
 )

@@ -23,7 +23,6 @@ When the commit changed a function's or a type's own declaration to one new name
 - Names that a sample defines for itself, and names that only tests had.
 """
 
-import re
 from collections.abc import Iterator
 from posixpath import dirname
 from typing import NamedTuple
@@ -36,11 +35,12 @@ from docsreview.engine.names.mentions import mentions_of, tells_history
 from docsreview.engine.names.removals import DECLARATION_VOTES, Removal, removals_of, traces_of
 from docsreview.engine.names.siblings import shared_part
 from docsreview.engine.names.spelling import is_compound, words_of
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 from docsreview.engine.vocabulary import real_names
 
-_ANOTHER_LIBRARY = re.compile(r"\b(?:library|package|crate|third.party|provided by)\b|https?:")
+_ANOTHER_LIBRARY = regex(r"\b(?:library|package|crate|third.party|provided by)\b|https?:")
 
 
 class _Located(NamedTuple):

@@ -31,7 +31,6 @@ A rename that rests on position alone is `likely`, since the description may be 
 - An entry that starts with a sentence in place of a name.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
 from docsreview.engine.documents import Document, tokens_of
@@ -45,6 +44,7 @@ from docsreview.engine.names.signatures import Documented, documented_signatures
 from docsreview.engine.names.spelling import key_of, words_of
 from docsreview.engine.names.styles import Entry
 from docsreview.engine.readers.languages import PYTHON, RUST
+from docsreview.engine.regexes import regex
 from docsreview.engine.rules.rule import Rule, collected
 
 _RECEIVERS = ("self", "cls")
@@ -53,7 +53,7 @@ _NOT_NAMES = frozenset(
     defaults returns return none void see todo warning true false where eg ie http https""".split()  # noqa: SIM905
 )
 _CATCH_ALLS = ("args", "kwargs", "kwds", "kw", "kwarg", "varargs")
-_RETURNS_A_FUNCTION = re.compile(r"return (?:async )?(?:function|\([^()]*\) =>|\w+ =>)|\n\s+def ")
+_RETURNS_A_FUNCTION = regex(r"return (?:async )?(?:function|\([^()]*\) =>|\w+ =>)|\n\s+def ")
 # Only in Rust is it the habit to quote each parameter in a sentence. Elsewhere, backticks hold formulas as well.
 _STRAY_FINDERS = {PYTHON: keyword_strays, RUST: quoted_strays}
 _FEW_PARAMETERS = 4

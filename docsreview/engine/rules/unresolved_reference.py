@@ -39,7 +39,7 @@ from docsreview.engine.names.definitions import (
     find_definitions,
     with_definition,
 )
-from docsreview.engine.names.mentions import Mention, tells_history
+from docsreview.engine.names.mentions import Mention, marked_words, tells_history
 from docsreview.engine.names.modules import python_imports
 from docsreview.engine.names.near import Likeness, is_plural_of
 from docsreview.engine.names.references import (
@@ -124,14 +124,11 @@ def _means_another_library(document: Document, owner: str, paths: tuple[str, ...
 
 def _locate(document: Document, gaps: dict[Chain, Gap]) -> list[Finding]:
     findings = []
-    gaps = {
-        chain: gap
-        for chain, gap in gaps.items()
-        if gap.in_module or gap.at > 1 or not _means_another_library(document, chain[0], gap.paths)
-    }
     for passage in document.passages_with({chain[gap.at] for chain, gap in gaps.items()}):
         for reference in references_in(passage.body):
-            if (gap := gaps.get(reference.chain)) and (finding := _judge(document, passage, reference, gap)):
+            if not (gap := gaps.get(reference.chain)) or not (finding := _judge(document, passage, reference, gap)):
+                continue
+            if gap.in_module or gap.at > 1 or not _means_another_library(document, reference.chain[0], gap.paths):
                 findings.append(finding)
     return findings
 
@@ -154,6 +151,13 @@ def _with_defined_candidates(
 def _subject_index(chain: Chain, gap: Gap) -> int:
     """Of the class, or else the function, that a path of modules leads to."""
     return next((at for at in range(gap.at, len(chain)) if chain[at][0].isupper()), len(chain) - 1)
+
+
+def _may_be_formal(repository: Repository, path: str, chain: Chain, gap: Gap) -> bool:
+    """Spares opening a file for a reference that has no fix, and is plainly neither a link nor an import."""
+    marked = repository.facts(marked_words).get(path, "")
+    own = repository.facts(code_names).get(path, "")  # The marked words leave these out.
+    return gap.in_module or any(f" {chain[gap.at]} " in f" {names} " for names in (marked, own))
 
 
 def check(repository: Repository) -> Iterator[Finding]:
@@ -179,7 +183,7 @@ def check(repository: Repository) -> Iterator[Finding]:
         if home and module and (module[:2] == chain[: len(module[:2])] or not resolver.has_namesakes(chain[at])):
             gap, defined[chain[at]] = gap._replace(elsewhere=(at, module)), home
         meant.update({(path, name): place for name, place in defined.items()})
-        if gap.near or gap.is_certain:
+        if gap.near or (gap.is_certain and _may_be_formal(repository, path, chain, gap)):
             jobs[path][chain] = gap
     for findings in repository.each(_locate, jobs).values():
         for finding in findings:
@@ -191,6 +195,6 @@ RULE = Rule(
     "unresolved-reference",
     "identifier",
     __doc__,
-    (code_names, distinct_references, declared_types, python_imports, documented_objects),
+    (code_names, distinct_references, declared_types, python_imports, documented_objects, marked_words),
     check,
 )

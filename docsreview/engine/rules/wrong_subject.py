@@ -22,7 +22,6 @@ A comment that was copied from a neighbour is `likely`, since the rest of it may
 - A field that is documented under its name in JSON, or a comment that heads a group of constants.
 """
 
-import re
 from functools import lru_cache
 
 from docsreview.engine.documents import Document, tokens_of
@@ -34,11 +33,12 @@ from docsreview.engine.names.near import allowed_edits, edits_between, is_plural
 from docsreview.engine.names.siblings import shared_part
 from docsreview.engine.names.spelling import is_compound, key_of, words_of
 from docsreview.engine.readers.languages import GO, PROTOBUF
+from docsreview.engine.regexes import regex
 from docsreview.engine.rules.rule import Rule, collected
 
 _VERB = r"(?:[a-z]++(?<=[a-rtv-z]s)(?<! as)(?<!this)|will|can|should|must)\b"
-_OPENING = re.compile(rf"""(?://++|/\*++|\"{{3}})[\s*]*+([A-Za-z_]\w++)(?:\(\))? {_VERB}""")
-_DECLARED = re.compile(r"\n(?:func (?:\([^()\n]*+\) )?|type |[ \t]*+rpc )(\w+)")
+_OPENING = regex(rf"""(?://++|/\*++|\"{{3}})[\s*]*+([A-Za-z_]\w++)(?:\(\))? {_VERB}""")
+_DECLARED = regex(r"\n(?:func (?:\([^()\n]*+\) )?|type |[ \t]*+rpc )(\w+)")
 
 
 def _is_slip(opening: str, name: str) -> bool:

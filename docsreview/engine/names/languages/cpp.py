@@ -7,25 +7,26 @@ from functools import partial
 from docsreview.engine.names.brackets import body_after, braced_block, head_after, items_at, without_brackets
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Parameter, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 # Template parameters and arguments, attributes, and macros that stand for attributes.
-_DECORATION = re.compile(r"(?<=[\w ])(?<!operator)(?<!operator )<(?![<=])|\[(?=\[)|\b(?:__\w+|decltype|alignas) ?\(")
-_MACRO_CALL = re.compile(r"\b[A-Z][A-Z0-9_]{2,} ?\(")
-_TYPE = re.compile(r"(?:template\s+)?(?:class|struct|union|enum(?: class)?)\s+(?:[A-Z_]{4,}\s+)?(\w+)[^()]*\Z")
-_FUNCTION = re.compile(r"([^=(#]*?)(~?\b\w+|operator ?(?:\(\)|[^\w\s(]+))\s*\((?!\s*[*&^])")
-_STATEMENT = re.compile(r"(?:if|for|while|switch|return|else|do|case|throw|new|delete|using|static_assert)\b")
-_NAMED = re.compile(r"(.*[\s*&.])(\w+)\s*(?:\[.*\])?", re.DOTALL)
-_POINTER_NAME = re.compile(r"\(\s*[\w:]*\s*[*&^]\s*(\w*)\s*\)\s*[(\[]")
+_DECORATION = regex(r"(?<=[\w ])(?<!operator)(?<!operator )<(?![<=])|\[(?=\[)|\b(?:__\w+|decltype|alignas) ?\(")
+_MACRO_CALL = regex(r"\b[A-Z][A-Z0-9_]{2,} ?\(")
+_TYPE = regex(r"(?:template\s+)?(?:class|struct|union|enum(?: class)?)\s+(?:[A-Z_]{4,}\s+)?(\w+)[^()]*\Z")
+_FUNCTION = regex(r"([^=(#]*?)(~?\b\w+|operator ?(?:\(\)|[^\w\s(]+))\s*\((?!\s*[*&^])")
+_STATEMENT = regex(r"(?:if|for|while|switch|return|else|do|case|throw|new|delete|using|static_assert)\b")
+_NAMED = regex(r"(.*[\s*&.])(\w+)\s*(?:\[.*\])?", re.DOTALL)
+_POINTER_NAME = regex(r"\(\s*[\w:]*\s*[*&^]\s*(\w*)\s*\)\s*[(\[]")
 _TYPE_WORDS = frozenset({"const", "volatile", "struct", "enum", "class", "typename"})
 _BUILT_IN = frozenset({"int", "long", "short", "char", "double", "float", "unsigned", "const", "bool"})
 _TYPE_OPENINGS = [
-    re.compile(
+    regex(
         rf"{keyword} +(?:[A-Z_]{{4,}} +)?(?:\w+::)*(\w+)"
         rf"(?:<[^;{{}}]{{0,200}}?>)?(?: +final)?\s*(:[^;{{}}]{{0,400}})?\{{"
     )
     for keyword in ("class", "struct", "enum")
 ]
-_BASE = re.compile(r"(\w+)\s*(?:,|\Z)")
+_BASE = regex(r"(\w+)\s*(?:,|\Z)")
 
 
 def _parameter(item: str) -> Parameter:

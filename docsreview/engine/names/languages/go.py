@@ -7,8 +7,9 @@ from functools import partial
 from docsreview.engine.names.brackets import braced_block
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
-_DECLARATION = re.compile(
+_DECLARATION = regex(
     r"""\n(?P<head>
           func[ ](?:\([^()\n]*+\)[ ])?(?P<function>\w++)[^\n]*+
         | type[ ](?P<type>\w++)[^\n]*+
@@ -17,10 +18,10 @@ _DECLARATION = re.compile(
     )""",
     re.VERBOSE,
 )
-_LAST_BLOCK = re.compile(r"(?:type \w++[^\n]*\{|(?:const|var) \()")
-_TYPE = re.compile(r"\ntype (\w+)(?:\[[^\n]*?\])? (?:(?:struct|interface) ?(\{))?")
-_METHOD = re.compile(r"\nfunc \((?:\w+ )?\*?(\w+)[^()\n]*+\) ")
-_EMBEDDED = re.compile(r"\n\t\*?(?:\w+\.)?(\w+)(?:\[[^\n]*\])?[ \t]*+(?:`[^\n]*)?(?=\n)")
+_LAST_BLOCK = regex(r"(?:type \w++[^\n]*\{|(?:const|var) \()")
+_TYPE = regex(r"\ntype (\w+)(?:\[[^\n]*?\])? (?:(?:struct|interface) ?(\{))?")
+_METHOD = regex(r"\nfunc \((?:\w+ )?\*?(\w+)[^()\n]*+\) ")
+_EMBEDDED = regex(r"\n\t\*?(?:\w+\.)?(\w+)(?:\[[^\n]*\])?[ \t]*+(?:`[^\n]*)?(?=\n)")
 _REACH = 20_000
 
 

@@ -7,15 +7,16 @@ from functools import partial
 from docsreview.engine.names.brackets import body_after, braced_block, head_after, items_at, without_brackets
 from docsreview.engine.names.declarations import Declaration, Parameter, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
-_DECORATION = re.compile(r"@[\w.]+\s*\(|<")
-_TYPE = re.compile(r"[^=(]*?\b(class|interface|enum|record)\s+(\w+)\s*")
-_METHOD = re.compile(r"[^=(]*?\b(\w+)\s*\(")
-_NAME = re.compile(r"(.*?)\s*\b(\w+)[\s\[\]]*", re.DOTALL)
+_DECORATION = regex(r"@[\w.]+\s*\(|<")
+_TYPE = regex(r"[^=(]*?\b(class|interface|enum|record)\s+(\w+)\s*")
+_METHOD = regex(r"[^=(]*?\b(\w+)\s*\(")
+_NAME = regex(r"(.*?)\s*\b(\w+)[\s\[\]]*", re.DOTALL)
 _TYPE_OPENINGS = [
-    re.compile(rf"{keyword} +([A-Z]\w*)([^;{{}}=]{{0,600}})\{{") for keyword in ("class", "interface", "enum", "record")
+    regex(rf"{keyword} +([A-Z]\w*)([^;{{}}=]{{0,600}})\{{") for keyword in ("class", "interface", "enum", "record")
 ]
-_BASE = re.compile(r"\b[A-Z]\w*\b(?!\.)")
+_BASE = regex(r"\b[A-Z]\w*\b(?!\.)")
 _IMPLICIT = "class this super new equals hashCode toString clone finalize getClass wait notify notifyAll"
 _OF_ENUMS = "values valueOf name ordinal compareTo"
 

@@ -7,10 +7,11 @@ from functools import partial
 from docsreview.engine.names.brackets import body_after, braced_block, head_after, items_at, without_brackets
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Parameter, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 _MODIFIERS = r"(?:(?:export|default|declare|public|private|protected|static|abstract|override|readonly|async)\s+)*+"
-_TYPE = re.compile(rf"{_MODIFIERS}(?:class|interface|enum|type) +([\w$]+)")
-_FUNCTION = re.compile(
+_TYPE = regex(rf"{_MODIFIERS}(?:class|interface|enum|type) +([\w$]+)")
+_FUNCTION = regex(
     rf"""{_MODIFIERS}(?:
           function\b[ *]*+(?P<declared>[\w$]*+)
         | (?:(?:const|let|var)[ ]+)?(?:[\w$]++\.)*+(?P<assigned>[\w$]++)\??\s*+[=:]\s*+(?:async\s*+)?
@@ -20,18 +21,18 @@ _FUNCTION = re.compile(
     re.VERBOSE,
 )
 _STATEMENTS = frozenset({"if", "for", "while", "switch", "return", "catch", "super"})
-_ARROW = re.compile(r"\s*+(?::[^=;]*+)?=>")
-_BODY = re.compile(r"[^\n]*\{\Z")
-_AFTER_A_METHOD = re.compile(r"\s*+[{:]")
-_PARAMETER = re.compile(
+_ARROW = regex(r"\s*+(?::[^=;]*+)?=>")
+_BODY = regex(r"[^\n]*\{\Z")
+_AFTER_A_METHOD = regex(r"\s*+[{:]")
+_PARAMETER = regex(
     rf"(?:@\w+(?:\([^()]*+\))?\s+)*+{_MODIFIERS}(\.\.\.)?([\w$]+)\??\s*+(?::((?:[^=]|=>)*+))?(?:=(.*))?", re.DOTALL
 )
 _TYPE_OPENINGS = [
-    re.compile(rf"{keyword} +([A-Z][\w$]*)([^;{{}}]{{0,600}})\{{") for keyword in ("class", "interface", "enum")
+    regex(rf"{keyword} +([A-Z][\w$]*)([^;{{}}]{{0,600}})\{{") for keyword in ("class", "interface", "enum")
 ]
-_EXTENDED = re.compile(r"\b([A-Z]\w*+)\.prototype")
-_ANGLE = re.compile("<")
-_BASE = re.compile(r"\b[A-Z][\w$]*\b(?!\.)")
+_EXTENDED = regex(r"\b([A-Z]\w*+)\.prototype")
+_ANGLE = regex("<")
+_BASE = regex(r"\b[A-Z][\w$]*\b(?!\.)")
 _IMPLICIT = frozenset({"prototype", "constructor", "name", "length", "call", "apply", "bind", "toString"})
 
 

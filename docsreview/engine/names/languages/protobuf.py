@@ -1,12 +1,11 @@
 """The calls and messages of Protocol Buffers, whose comments follow Go's habits."""
 
-import re
-
 from docsreview.engine.names.brackets import braced_block, head_after
 from docsreview.engine.names.declarations import Declaration, Syntax
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
-_NAMED = re.compile(r"(rpc|message|service|enum)\s+(\w+)")
+_NAMED = regex(r"(rpc|message|service|enum)\s+(\w+)")
 
 
 def declaration_beside(reading: SourceReading, index: int) -> Declaration | None:

@@ -7,14 +7,15 @@ from functools import cache, partial
 from docsreview.engine.names.brackets import LONGEST_HEAD, items_at
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Parameter, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 _LONGEST_BODY = 400_000
-_OPENING = re.compile(r"([ \t]*+)(?:async +)?(def|class) +(\w+)")
-_DECORATOR = re.compile(r"^[ \t]*+@([\w.]+)", re.MULTILINE)
-_CONSTRUCTOR = re.compile(r"def __(?:init|new)__\(")
-_CLASS = re.compile(r"class (\w+)(?:\[[^\]\n]*+\])?(?:\(([^:]{0,500}?)\))?:")
-_BASE = re.compile(r"(?:^|,)\s*((?:\w+\.)*)(\w+)\s*([(=]?)")
-_SUBSCRIPT = re.compile(r"\[.*\]", re.DOTALL)
+_OPENING = regex(r"([ \t]*+)(?:async +)?(def|class) +(\w+)")
+_DECORATOR = regex(r"^[ \t]*+@([\w.]+)", re.MULTILINE)
+_CONSTRUCTOR = regex(r"def __(?:init|new)__\(")
+_CLASS = regex(r"class (\w+)(?:\[[^\]\n]*+\])?(?:\(([^:]{0,500}?)\))?:")
+_BASE = regex(r"(?:^|,)\s*((?:\w+\.)*)(\w+)\s*([(=]?)")
+_SUBSCRIPT = regex(r"\[.*\]", re.DOTALL)
 _KEEPS_THE_SIGNATURE = frozenset(
     {"staticmethod", "classmethod", "abstractmethod", "contextmanager", "no_grad", "cache", "lru_cache", "override"}
 )

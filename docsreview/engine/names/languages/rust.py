@@ -7,21 +7,20 @@ from functools import partial
 from docsreview.engine.names.brackets import body_after, braced_block, head_after, items_at, without_brackets
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Parameter, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
-_ATTRIBUTE = re.compile(r"#\[")
-_ANGLE = re.compile("<")
-_ITEM = re.compile(
+_ATTRIBUTE = regex(r"#\[")
+_ANGLE = regex("<")
+_ITEM = regex(
     r"""\s*+(?:pub(?:\([^()]*+\))?\s+)?(?:(?:const|async|unsafe|default|extern(?: "\w+")?)\s+)*"""
     r"(fn|struct|enum|trait|type|union)\s+(\w+)"
 )
-_PARAMETER = re.compile(r"(?:mut\s+)?(\w+)\s*:(.*)", re.DOTALL)
-_SELF = re.compile(r"[^:]*\bself\b")
-_TYPE_OPENINGS = [
-    re.compile(rf"{keyword} ([A-Z]\w*)([^;{{}}]{{0,600}})[;{{]") for keyword in ("struct", "enum", "trait")
-]
-_IMPLEMENTATION = re.compile(r"impl(?<![>:(&] impl)(?<![(<&]impl)([ <][^;{}]{0,800})\{")
-_IMPLEMENTED = re.compile(r"\s*(?:(?:\w+::)*(\w+)\s+for\s+)?(?:dyn |&|mut )*(?:\w+::)*([A-Z]\w*)")
-_SUPERTRAIT = re.compile(r"\b[A-Z]\w*")
+_PARAMETER = regex(r"(?:mut\s+)?(\w+)\s*:(.*)", re.DOTALL)
+_SELF = regex(r"[^:]*\bself\b")
+_TYPE_OPENINGS = [regex(rf"{keyword} ([A-Z]\w*)([^;{{}}]{{0,600}})[;{{]") for keyword in ("struct", "enum", "trait")]
+_IMPLEMENTATION = regex(r"impl(?<![>:(&] impl)(?<![(<&]impl)([ <][^;{}]{0,800})\{")
+_IMPLEMENTED = regex(r"\s*(?:(?:\w+::)*(\w+)\s+for\s+)?(?:dyn |&|mut )*(?:\w+::)*([A-Z]\w*)")
+_SUPERTRAIT = regex(r"\b[A-Z]\w*")
 # What derives and the standard library's blanket implementations give.
 _IMPLICIT = "clone default fmt eq ne cmp partial_cmp hash from into try_from try_into to_string to_owned borrow drop"
 
