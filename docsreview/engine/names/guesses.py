@@ -20,6 +20,7 @@ from docsreview.engine.vocabulary import code_names, real_names, token_spread
 _MOST_FILES_WITH_A_SLIP = 3
 _SHORTEST_KNOWN_MISSPELLING = 5
 _SHORTEST_LONE_SLIP = 6
+_PLACEHOLDERS = (["my"], ["your"], ["foo"], ["some"], ["example"])
 
 
 class Guess(NamedTuple):
@@ -88,6 +89,9 @@ class _Guesser:
     def guesses(self, name: str) -> list[Guess]:
         is_widespread = self._spread[name] > _MOST_FILES_WITH_A_SLIP
         likes = [like for each in self.near.of(name) if (like := likeness(name, each, self._is_word))]
+        # The plural of one real name is no slip for another, and a placeholder is free to have any ending.
+        if name.removesuffix("s") in self._real or words_of(name)[:1] in _PLACEHOLDERS:
+            likes = [like for like in likes if like.slip == "misspelt" or like.name == name.removesuffix("s")]
         guesses = [Guess(like, self._is_known(like), is_widespread) for like in likes]
         if not is_widespread and not any(like.slip == "misspelt" for like in likes):
             guesses += self._mended_words(name)
@@ -147,7 +151,7 @@ def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
             len(words) > 2
             and len(own_words) > 2
             and words[-1] == own_words[-1]
-            and words[0] != "my"
+            and words[:1] not in _PLACEHOLDERS
             and name not in own
         ):
             yield Guess(Likeness(own, "sibling", 1, own), is_local=True)

@@ -53,7 +53,7 @@ _HISTORY_PAGE = regex(
 _ABOUT_THE_PAST = regex(
     r"(?i)renam|deprecat|\bremoved|\bformer|previous(?:ly| version| impl)|no longer|used to be"
     r"|\bold(?:er)?\b|legacy|replace[sd]|obsolete|backwards?.compat|version(?:changed|added)|instead of"
-    r"|\bwas (?:called|named)|originally|historical|prior to"
+    r"|\bwas (?:called|named)|originally|historical|prior to|earlier version"
 )
 _ABOUT_THE_FUTURE = regex(r"TODO|FIXME|will be added|\b(?:planned|in the future|not yet)\b")
 _ABOUT_SPELLING = regex(r"(?i)typo|spell|spelt|renam|\bsic\b|did you mean")
@@ -163,7 +163,7 @@ class Mention:
         return bool(
             _ADDRESS.search(chunk_before[0][::-1] + self.name + chunk_after[0].partition("](")[0])
             or _LABEL.search(self.before)
-            or self.before.endswith(("\\", "%", "$", "\x01", " -"))
+            or self.before.endswith(("\\", "%", "$", "\x01", " -", "]"))
             or self.after.startswith(("\x01", "{", "$", "%", "]:", "]_"))
             or (self.after.startswith("*") and "*" not in self.before)
             or self.after.rstrip() == "-"

@@ -106,7 +106,8 @@ def likeness(wrong: str, name: str, is_word: Callable[[str], bool]) -> Likeness 
         return Likeness(name, "case" if _starts_alike(wrong, name) else "convention", 0, name)
     is_alike &= wrong.startswith("_") == name.startswith("_")
     if sorted(own) == sorted(other):
-        return Likeness(name, "order", 1, name) if is_alike else None
+        # The two sides of a conversion change places to name its inverse.
+        return Likeness(name, "order", 1, name) if is_alike and {"to", "from", "2"}.isdisjoint(own[1:-1]) else None
     own, other = differing_words(own, other)
     if not own or not other or any(map(str.isdigit, own + other)):
         return None

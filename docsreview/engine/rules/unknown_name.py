@@ -122,7 +122,8 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
                 and ((is_code and not name.islower()) or (words > 2 and edits_between(name, like.name) == 1))
             )
         case "order":
-            return (is_exact and guess.is_local) or convention_of(like.name) == "Pascal" or words > 2
+            is_type = convention_of(like.name) == "Pascal" and (is_code or document.role != "test")
+            return (is_exact and guess.is_local) or is_type or words > 2
         case "ending" if is_plural_of(name.strip("_"), like.name.strip("_")):
             return mention.is_called or mention.is_linked
         case "ending" if is_plural_of(
@@ -130,7 +131,8 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
         ):  # A sentence may speak of one item of a collection.
             return (words > 1 and is_exact) or mention.is_linked
         case "ending":
-            return words > 1
+            is_plain_phrase = mention.passage.place == "message" and name.islower() and not is_code
+            return words > 1 and not is_plain_phrase and not (mention.is_member and mention.is_linked)
     is_marked = words > 2 or (words > 1 and mention.passage.place == "message")
     return like.edits == 1 and guess.is_local and is_marked and _is_keyboard_slip(like)
 

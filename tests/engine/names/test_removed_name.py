@@ -46,9 +46,13 @@ def test_an_old_name_that_is_mentioned_on_purpose_is_left_alone(checkout, fixes,
     assert fixes({"app.py": NEW}) == []
 
 
-def test_a_name_that_was_only_used_belongs_to_another_library(checkout, fixes):
-    checkout.commit({"README.md": PAGE, "app.py": "print(other.load_settings(1))\n"})
-    assert fixes({"app.py": "print(1)\n"}) == []
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [("app.py", "print(other.load_settings(1))\n"), ("app.c", "int f() {\n  return load_settings();\n}\n")],
+)
+def test_a_name_that_was_only_used_belongs_to_another_library(checkout, fixes, path, code):
+    checkout.commit({"README.md": PAGE, path: code})
+    assert fixes({path: "\n"}) == []
 
 
 def test_a_shallow_clone_just_gives_less(checkout, tmp_path):

@@ -58,6 +58,18 @@ def test_a_line_of_a_docstring_is_no_definition(found):
     assert finding.evidence[0].line == 1
 
 
+@pytest.mark.parametrize(
+    ("code", "mention"),
+    [
+        ("class CostFunction: ...\nclass CostFunctor: ...", "CostFunctions"),
+        ("class MyCostFunctor: ...", "`MyCostFunction`"),
+        ("def bytes_to_text(): ...", "text_to_bytes()"),
+    ],
+)
+def test_a_plural_a_placeholder_and_an_inverse_are_no_slips(fixes, code, mention):
+    assert fixes({"a.py": f"# Made for {mention} here.\n{code}\n"}) == []
+
+
 def test_many_comments_do_not_make_a_name_real(fixes):
     comments = {f"user{number}.py": "# Respect max_frmae_size here.\n" for number in range(6)}
     assert fixes({"frames.py": CODE, **comments}) == [("max_frmae_size", "max_frame_size")] * 6
