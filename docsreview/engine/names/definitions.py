@@ -28,7 +28,8 @@ _KEYWORD = regex(
     r"|mod|message|rpc|record|const|let|var|static)\s+\Z"
 )
 _TYPE_BEFORE = regex(
-    r"\s*+(?!case\b|delete\b|yield\b|return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
+    r"\s*+(?!case\b|delete\b|yield\b|return\b|new\b|throw\b|else\b|import\b|from\b|await\b|raise\b)"
+    r"[\w:<>,\[\] *&]*[\w>\]*&] [*&]*\Z"
 )
 _METHOD_AFTER = regex(r"\??(?:<[^()]*>)?\([^()]*\)(?:: \w| \{)")
 _PARAMETER_LIST = regex(r"\s*(?:async |pub |export )?(?:def|fn|func|function) ")
