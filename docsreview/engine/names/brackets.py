@@ -61,11 +61,17 @@ def braced_block(code: str, start: int) -> str:
     return code[start : start + _LONGEST_BLOCK]
 
 
+def opens_its_line(reading: SourceReading, index: int) -> bool:
+    """A comment after code speaks of that code, and not of the next line."""
+    _, line_feed, indent = reading.parts[index - 1][-200:].rpartition("\n")
+    return (bool(line_feed) or index == 1) and not indent.strip()
+
+
 def head_after(reading: SourceReading, index: int) -> tuple[int, str] | None:
     """The offset and text of the code right below a comment, up to its body or its end, without comments."""
     parts, openers = reading.parts, reading.language.comment_openers
-    before, following = parts[index - 1], parts[index + 1]
-    if before[-200:].rpartition("\n")[2].strip() or not following.strip() or _BLANK_LINE_FIRST.match(following):
+    following = parts[index + 1]
+    if not opens_its_line(reading, index) or not following.strip() or _BLANK_LINE_FIRST.match(following):
         return None
     offset = reading.starts[index + 1] + len(following) - len(following.lstrip())
     pieces: list[str] = []

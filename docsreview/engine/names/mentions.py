@@ -34,7 +34,7 @@ _CALLED_BACKWARDS = regex(r"\(\w++")
 _ENDS_A_LINK_TEXT = regex(r"[^`]*(?:`_|<http)")
 _BLANK_LINE = regex(r"\n[ \t]*+\n")
 _COMPARISON = regex(
-    r"(?i)\b(?:like|unlike|similar|same as|see|from|based on|e\.g|such as|or|and|extends|use|than)\b[^.]{0,40}\Z"
+    r"(?i)\b(?:like|unlike|similar|same as|see|from|based on|e\.g|such as|or|and|extends|use|than)\b[^.]{0,60}\Z"
 )
 _LINE_OF_CODE = regex(r"[;{]\s*\Z|\A\s*(?:def |class \w+[(:]|return |[\w.]+ = |[\w.]+\(.*\)\s*\Z)")
 _DECLARES = regex(r"\b(?:def|fn|func)\Z")
@@ -167,6 +167,7 @@ class Mention:
             or self.after.startswith(("\x01", "{", "$", "%", "]:", "]_"))
             or (self.after.startswith("*") and "*" not in self.before)
             or self.after.rstrip() == "-"
+            or "___" in self.name
             or self.is_in_minified_code
             or (self.name.startswith("_") and self.before.endswith(".. "))
         )
@@ -192,7 +193,7 @@ class Mention:
     @property
     def is_compared(self) -> bool:
         """The sentence sets it beside its subject, so it means something else."""
-        return _COMPARISON.search(self.passage.body, max(0, self.span[0] - 60), self.span[0]) is not None
+        return _COMPARISON.search(self.passage.body, max(0, self.span[0] - 80), self.span[0]) is not None
 
     @property
     def is_about_spelling(self) -> bool:

@@ -105,7 +105,7 @@ def _is_credible(document: Document, mention: Mention, guess: Guess, is_introduc
             return (
                 guess.is_local
                 and words > 1
-                and (mention.is_linked or (mention.is_called and name[1:] == like.name[1:]))
+                and (mention.is_linked or (mention.is_called and not mention.is_member and name[1:] == like.name[1:]))
             )
         case "case" if name.strip("_") == like.name.strip("_"):
             return mention.is_linked and guess.is_local

@@ -153,6 +153,7 @@ def test_go_names_are_read_as_tree_sitter_reads_them(code):
         ("a.cc", "/** Works. */\n\nvoid work(int a);"),
         ("a.cc", "int a; /** Trails. */\nvoid work(int a);"),
         ("a.cc", "void f() {\n  // Works.\n  if (ready) {}\n}"),
+        ("a.go", 'package a\n\ntype A struct {\n\tHost string `json:"host"` // Trails.\n\tPort int\n}'),
         ("a.js", "// Works.\nwork(a, b);"),
         ("A.java", "enum A {\n  /** Works. */\n  WORK(1, 2);\n}"),
         ("a.go", "package a\n\nfunc f() {\n\t// Works.\n\twork(a)\n}"),

@@ -38,6 +38,7 @@ def test_a_slip_in_a_name_is_mended(found, sentence, text, fix, confidence):
         "We fixed the typo `max_frmae_size`.",
         "Any of `read_header*` will do.",
         "```js\nexport default () => {\n  return read_header()\n}\n```",
+        "Call one of the FrameListShape.read___headers() methods.",
         "The _FramelistShape_ is emphasised.",
         "```python\nmax_frames_size = 3\nprint(max_frames_size)\n```",
     ],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from docsreview.engine.names.brackets import braced_block
+from docsreview.engine.names.brackets import braced_block, opens_its_line
 from docsreview.engine.names.declarations import UNKNOWN_BASE, Declaration, Syntax, TypeDeclaration
 from docsreview.engine.readers.source import SourceReading
 from docsreview.engine.regexes import regex
@@ -39,7 +39,7 @@ def _body(text: str, start: int) -> str:
 
 
 def declaration_beside(reading: SourceReading, index: int) -> Declaration | None:
-    if reading.parts[index - 1][-200:].rpartition("\n")[2].strip():
+    if not opens_its_line(reading, index):
         return None
     found = _DECLARATION.match(reading.text, reading.starts[index + 1])
     if not found or (found["member"] and not _is_in_a_block_of_members(reading.text, found.start())):
