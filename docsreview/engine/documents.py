@@ -24,6 +24,7 @@ class Document:
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(path, text) else role
         self._lines_before_block = [0]
+        self._has_token: dict[str, bool] = {}
 
     @cached_property
     def reading(self) -> Reading:
@@ -61,7 +62,9 @@ class Document:
 
     def has_token(self, token: str) -> bool:
         """In its prose or its code."""
-        return any(True for _ in offsets_of(token, self.text))
+        if token not in self._has_token:
+            self._has_token[token] = any(True for _ in offsets_of(token, self.text))
+        return self._has_token[token]
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -20,7 +20,7 @@ _PHRASES = """
     the|an|no|any|side|same|take|takes [affect>effect] on|of|$
     not|will|may|can|doesn't|won't [effect>affect] the|any|how|other|your
     to|will [insure>ensure] that|the|we|it|all
-    [specially>especially] if|when|since|because
+    [specially>especially] if|when
     always|never|can|will|should|must|we [us>use]
     inherit|inherits|inheriting [for>from]
     will|may|can|would|could result [to>in]

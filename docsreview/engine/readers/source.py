@@ -21,6 +21,8 @@ _INTERPOLATION = re.compile(r"[$#]?\{[^{}\n]{0,200}+\}|\$\([^\n]{0,200}?\)")
 _SENTENCE = re.compile(r"""\A["'`]+[A-Z][a-z]+ \w|(?<=[A-Za-z][a-z]) [a-z]+(?:[ .,:!?]|["'`]\Z)""")
 # In a test, a string is data unless it names the test or tells of its failure.
 _REPORTING_CALL = re.compile(r"\b(?:Errorf?|Fatalf?|Logf?|Skipf?|fail|skip|it|test|describe|panic!)\(\s*f?\Z|reason=\Z")
+# A longer string is an embedded file.
+_LONGEST_MESSAGE = 20_000
 _OPEN_EXPRESSION = ("(", ",", "[", "{", "=", "+", "\\", "%")
 
 
@@ -101,7 +103,7 @@ class SourceReading(Reading):
 
     def _is_message(self, index: int) -> bool:
         part = self.parts[index]
-        if part[0] not in "\"'`" or not _SENTENCE.search(part):
+        if len(part) > _LONGEST_MESSAGE or part[0] not in "\"'`" or not _SENTENCE.search(part):
             return False
         return not self._is_test or bool(_REPORTING_CALL.search(self.parts[index - 1][-24:]))
 

@@ -69,7 +69,7 @@ def _next_token(paragraph: Paragraph, index: int) -> str:
 
 def _mistakes(paragraph: Paragraph) -> Iterator[tuple[int, Mistake]]:
     for index, word in enumerate(paragraph.words):
-        if word not in _SUSPICIONS.by_first and "'" not in word:
+        if word not in _SUSPICIONS.by_first and "'" not in word[1:]:
             continue
         # As tokens, `it's` is `it` and `s`.
         first, _, ending = word.partition("'")

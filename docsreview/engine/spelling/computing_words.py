@@ -30,9 +30,9 @@ _KEYWORDS_AND_TOOLS = """
 # Both spellings of each are in print.
 _VARIANTS = """
     browseable cacheable discernable extendible invokable mergeable overrideable parseable unparseable upgradeable
-    writeable vertexes
+    reparametrization writeable vertexes
 """
-_BORROWED = "facto fortiori hoc mutandis posteriori priori raison sensu situ vitro vivo"
+_BORROWED = "facto fide fortiori hoc mutandis posteriori priori raison sensu situ vitro vivo"
 _MATHEMATICS = "bra extremal functionals iff ket perceptron"
 
 COMPUTING_WORDS = words(_PROGRAMMING + _SHORTENED + _KEYWORDS_AND_TOOLS + _VARIANTS + f"{_BORROWED} {_MATHEMATICS}")
