@@ -150,6 +150,8 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_FOLDER / "schedule")
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "sweep", "schedule": 10, "options": {"expires": 10}},
     "probe-overdue": {"task": "probe_overdue", "schedule": 3600, "options": {"expires": 3600}},
+    "start-due-scans": {"task": "start_due_scans", "schedule": 60, "options": {"expires": 60}},
+    "sync-organisations": {"task": "sync_organisations", "schedule": 3600, "options": {"expires": 3600}},
     "recheck-access": {"task": "recheck_access", "schedule": 300, "options": {"expires": 300}},
 }
 

@@ -1,12 +1,17 @@
 """What the workers run. Each task takes ids, and is safe to run twice."""
 
 from docsreview.celery import app
-from docsreview.services import access, jobs, probing, publishing, scanning
+from docsreview.services import access, invitations, jobs, probing, publishing, scanning
 
 
 @app.task(name="scan")
 def scan(scan_id: int) -> None:
     scanning.run_scan(scan_id)
+
+
+@app.task(name="start_due_scans")
+def start_due_scans() -> None:
+    scanning.start_due_scans()
 
 
 @app.task(name="probe_links")
@@ -27,6 +32,11 @@ def publish(pull_request_id: int) -> None:
 @app.task(name="sweep")
 def sweep() -> None:
     jobs.sweep()
+
+
+@app.task(name="sync_organisations")
+def sync_organisations() -> None:
+    invitations.sync_everyone()
 
 
 @app.task(name="recheck_access")

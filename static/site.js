@@ -1,4 +1,4 @@
-// What every page needs: notices, replies that htmx would drop in silence, and copy buttons.
+// What every page needs: notices, replies that htmx would drop in silence, copy buttons, and keys for lists.
 const notices = document.getElementById("notice");
 const NOTICE_MILLISECONDS = { plain: 4000, error: 12000 };
 const BY_STATUS = {
@@ -6,6 +6,8 @@ const BY_STATUS = {
   404: "That is no longer here, or your access to it has ended. Reload the page.",
 };
 let timer;
+
+export const isTyping = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 
 export function notify(text, isError = false) {
   const notice = document.createElement("p");
@@ -53,3 +55,21 @@ document.addEventListener("click", (event) => {
     () => notify("The browser would not copy it. Copy it by hand.", true),
   );
 });
+
+// The review page and the editor have keys of their own.
+document.querySelector(".page")?.ownerDocument.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const links = [...document.querySelectorAll(".list a:is(.cover, .chip)")];
+  const isInList = event.target.matches("[type=search]") || links.includes(event.target);
+  const step = (isInList && { ArrowDown: 1, ArrowUp: -1 }[event.key]) || (!isTyping(event.target) && { j: 1, k: -1 }[event.key]);
+  const search = event.key === "/" && !isTyping(event.target) && document.querySelector("[type=search]");
+  const next = step ? links[links.indexOf(event.target) + step] : search;
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+});
+
+// On a phone the bars of links scroll sideways.
+for (const link of document.querySelectorAll("nav [aria-current]")) {
+  link.parentElement.scrollLeft = link.offsetLeft + link.offsetWidth - link.parentElement.clientWidth + 24;
+}

@@ -1,24 +1,24 @@
 // The review page's keys and focus. Everything here is also a real link or form.
-import { notify } from "./site.js";
+import { choose, closePanel, isChoosing } from "./fault.js";
+import { isTyping, notify } from "./site.js";
 
 const detail = document.getElementById("detail");
 const $ = (selector) => document.querySelector(selector);
 const rows = () => [...document.querySelectorAll("#rows .finding")];
-const shownId = () => detail.querySelector(".detail")?.dataset.id;
-const currentRow = () => document.getElementById(`row-${shownId()}`);
+const shown = () => detail.querySelector(".detail")?.dataset ?? {};
+const currentRow = () => document.getElementById(`row-${shown().cause}`);
 const selected = () => [...document.querySelectorAll("#rows input:checked")];
-const isTyping = (element) => element.matches("textarea, select, input:not([type=checkbox])");
 const isOffered = (button) => !detail.contains(button) || button.offsetParent !== null;
 const ROWS_AHEAD = 10;
 
 // A key acts on the finding that is shown, so keys pressed while another is on its way wait their turn.
 const waitingKeys = [];
 let isBusy = false;
-let clickedRow = null;
+let clickedId = null;
 
-function show(row) {
-  if (!row || row === currentRow()) return;
-  const address = `${detail.dataset.url}${row.dataset.id}/?${detail.dataset.query}`;
+function show(id) {
+  if (!id || id === shown().id) return;
+  const address = `${detail.dataset.url}${id}/?${detail.dataset.query}`;
   // site.js reports a failure.
   htmx.ajax("GET", address, { source: detail, target: detail }).catch(() => {});
 }
@@ -34,21 +34,26 @@ function markCurrent() {
 
 function rememberCurrent(method = "replaceState") {
   const query = new URLSearchParams(detail.dataset.query);
-  if (shownId()) query.set("finding", shownId());
+  if (shown().id) query.set("finding", shown().id);
   history[method](null, "", `?${query}`);
 }
 
 function move(step) {
+  if (isChoosing()) return choose(step);
   const all = rows();
-  show(all[all.indexOf(currentRow()) + step]);
+  show(all[all.indexOf(currentRow()) + step]?.dataset.id);
 }
 
-// The next row that is still undecided once this request is through, looking below first.
-function following(leaving) {
+// Tells the server which rows it can swap, and in which order to look for the next one that is undecided.
+function loadedRows() {
   const all = rows();
-  const at = all.indexOf(currentRow());
-  const ordered = [...all.slice(Math.max(at, 0)), ...all.slice(0, Math.max(at, 0)).reverse()];
-  return ordered.find((row) => !row.matches(".decided") && !leaving.has(row.dataset.id));
+  const at = Math.max(all.indexOf(currentRow()), 0);
+  const ordered = [...all.slice(at), ...all.slice(0, at).reverse()];
+  return ordered.map((row) => `${row.id.slice(4)}:${row.matches(".decided") ? "" : row.dataset.id}`).join(" ");
+}
+
+function focusRow() {
+  currentRow()?.querySelector(".summary").focus({ preventScroll: true });
 }
 
 function countSelected() {
@@ -61,34 +66,33 @@ function countSelected() {
 }
 
 function selectAll(isOn) {
-  for (const box of document.querySelectorAll("#rows input")) box.checked = isOn && !box.closest(".decided");
+  for (const box of document.querySelectorAll("#rows input")) box.checked = isOn;
   countSelected();
 }
 
-function openEditor() {
-  const editor = detail.querySelector(".editor");
-  if (!editor) return;
-  editor.open = true;
-  const input = detail.querySelector(".edit input[name=fix]");
-  input.focus();
-  input.select();
-}
-
 function press(key) {
-  const scope = selected().length && "adr".includes(key) ? $("#bulk") : "u?".includes(key) ? $(".tray") : detail;
-  const button = [...scope.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key && isOffered(each));
-  if (button) button.click();
-  else if (key === "a" && scope === detail && detail.querySelector(".flagged") && detail.querySelector(".editor")) {
+  const scope = "adr".includes(key) ? (selected().length ? $("#bulk") : detail) : document;
+  const control = [...scope.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key && isOffered(each));
+  if (control?.matches("[type=search]")) control.select();
+  else if (control) control.click();
+  else if (key === "a" && scope === detail && detail.querySelector(".flagged") && detail.querySelector(".edit")) {
     notify("No fix is known for this one. Press e to write it, or d to dismiss.");
   }
+}
+
+function switchTab(step) {
+  const tabs = [...document.querySelectorAll("#tabs a")];
+  tabs.at((tabs.indexOf($("#tabs [aria-current]")) + step) % tabs.length).click();
 }
 
 const ACTIONS = {
   j: () => move(1),
   k: () => move(-1),
-  x: () => currentRow()?.querySelector("input")?.click(),
-  e: openEditor,
-  "/": () => $("#search")?.focus(),
+  x: () => (isChoosing() ? document.activeElement : currentRow()?.querySelector("input"))?.click(),
+  o: () => (isChoosing() ? focusRow() : choose()),
+  p: () => $("#tray .primary")?.click(),
+  "[": () => switchTab(-1),
+  "]": () => switchTab(1),
 };
 
 function runWaitingKeys() {
@@ -98,23 +102,26 @@ function runWaitingKeys() {
     // What followed was typed for the field, and must not be taken for commands.
     if (isTyping(document.activeElement)) waitingKeys.length = 0;
   }
-  if (!isBusy && clickedRow) {
-    const id = clickedRow;
-    clickedRow = null;
-    show(document.getElementById(id));
+  if (!isBusy && clickedId) {
+    const id = clickedId;
+    clickedId = null;
+    show(id);
   }
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
+  // Many keyboards type a bracket with Alt or AltGr.
+  const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(event.key));
+  if (isShortcut || $("dialog[open]")) return;
   if (event.key === "Escape") {
     if (!isTyping(event.target)) selectAll(false);
-    detail.querySelector(".edit")?.reset();
+    closePanel();
     event.target.blur();
+    focusRow();
     return;
   }
   const key = event.key.toLowerCase();
-  if (isTyping(event.target) || !/^[jkadrexu1-9/?]$/.test(key)) return;
+  if (isTyping(event.target) || !/^[acdefijkmnoprsuwx1-9/?[\]]$/.test(key)) return;
   event.preventDefault();
   // A key that is held down may run through the list, but never decides.
   if (event.repeat && (isBusy || !"jk".includes(key))) return;
@@ -124,55 +131,53 @@ function onKey(event) {
 
 function onClick(event) {
   if (event.target.closest("#show-help")) $("#help").showModal();
-  if (event.target.closest(".editor:not([open]) summary")) {
-    event.preventDefault();
-    openEditor();
-  }
-  const link = event.target.closest("#rows .summary, .back");
+  const toggle = event.target.closest("#more-filters");
+  if (toggle) toggle.ariaExpanded = toggle.ariaExpanded !== "true";
+  const link = event.target.closest("#rows .summary, #places a, .back");
   if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
   event.preventDefault();
-  const isRow = link.matches(".summary");
+  const isRow = !link.matches(".back");
   // On a phone the detail takes the list's place, so Back must return to the list.
   if (isRow && !detail.offsetParent) rememberCurrent("pushState");
   if (!isRow) history.replaceState(null, "", `?${detail.dataset.query}`);
   document.body.classList.toggle("showing-detail", isRow);
-  clickedRow = isRow ? link.parentElement.id : null;
+  clickedId = isRow ? link.closest("[data-id]").dataset.id : null;
   runWaitingKeys();
 }
 
 function onChange({ target }) {
   if (target.id === "select-all") selectAll(target.checked);
-  else if (target.matches("#filters select")) target.form.submit();
+  else if (target.matches("#filters :is(select, [type=checkbox])")) target.form.submit();
   else if (target.matches("#rows input")) countSelected();
 }
 
-function preview(text) {
-  const added = detail.querySelector(".line ins");
-  if (added) added.textContent = text;
+// The address that people share names only the filters that are set.
+function dropEmptyFilters({ formData }) {
+  for (const [name, value] of [...formData]) if (!value) formData.delete(name);
 }
 
-function onInput({ target }) {
-  if (target.matches(".edit input")) preview(target.value);
-}
-
-function onReset({ target }) {
-  preview(target.elements.fix.defaultValue);
-  detail.querySelector(".editor").open = false;
+// A fault that was partly decided may come again on a later page.
+function dropRepeatedRows() {
+  const seen = new Set();
+  for (const row of rows()) seen.has(row.id) ? row.remove() : seen.add(row.id);
 }
 
 function start() {
   document.addEventListener("keydown", onKey);
   document.addEventListener("click", onClick);
   document.addEventListener("change", onChange);
-  document.addEventListener("input", onInput);
-  detail.addEventListener("reset", onReset);
+  $("#filters")?.addEventListener("formdata", dropEmptyFilters);
+  $("#rows")?.addEventListener("htmx:afterSwap", dropRepeatedRows);
   addEventListener("popstate", () => {
     document.body.classList.toggle("showing-detail", new URLSearchParams(location.search).has("finding"));
   });
 
   document.addEventListener("htmx:configRequest", ({ detail: request }) => {
-    const leaving = new Set(request.formData.getAll("finding").map((reference) => reference.split(":")[0]));
-    if (leaving.size) request.parameters.following = following(leaving)?.dataset.id ?? "";
+    if (request.verb !== "post") return;
+    request.parameters.loaded = loadedRows();
+    request.parameters.scan = detail.dataset.scan;
+    // Its Undo button would now take back something else.
+    $("main > .banner:has([form=undo])")?.remove();
   });
   document.addEventListener("htmx:beforeRequest", (event) => {
     if (event.detail.target !== detail) return;
@@ -185,7 +190,7 @@ function start() {
       if (xhr.status === 200 || xhr.status === 409) {
         detail.scrollTop = 0;
         markCurrent();
-        currentRow()?.querySelector(".summary").focus({ preventScroll: true });
+        focusRow();
         rememberCurrent();
         countSelected();
       }

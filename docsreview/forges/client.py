@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 from urllib.parse import quote, urlsplit
 
 from docsreview.forges.api import Api, RefusedError, TokenRefusedError
+from docsreview.forges.community import Community
 from docsreview.forges.values import Grant, Person, Proposal, RemotePullRequest, RemoteRepository, RepositoryPage
 
 
-class ForgeClient(ABC):
+class ForgeClient(Community, ABC):
     title: ClassVar[str]
     default_url: ClassVar[str] = ""
     scopes: ClassVar[tuple[str, ...]]

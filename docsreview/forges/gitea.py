@@ -13,8 +13,11 @@ _PAUSES_SECONDS = (0.5, 1, 2, 4)
 
 class Gitea(ForgeClient):
     title = "Gitea"
-    scopes = ("read:user", "write:repository")
+    scopes = ("read:user", "write:repository", "read:issue", "read:organization")
     registration_page = "Settings → Applications → Manage OAuth2 Applications"
+    page_size = {"limit": "50"}
+    issue_parameters = {"type": "issues"}
+    organisation_name = "username"
     listing_parameters = {"limit": "50"}
 
     def api_url(self) -> str:

@@ -10,7 +10,7 @@ from docsreview.forges.values import Person, RemotePullRequest
 class GitHub(ForgeClient):
     title = "GitHub"
     default_url = "https://github.com"
-    scopes = ("read:user", "repo")
+    scopes = ("read:user", "repo", "read:org")
     registration_page = "Settings → Developer settings → OAuth Apps → New OAuth App"
     api_headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
     listing_parameters = {"per_page": "100", "sort": "pushed"}

@@ -31,6 +31,18 @@ class RemotePullRequest(NamedTuple):
     url: str
 
 
+class RemoteIssue(NamedTuple):
+    number: int
+    title: str
+    body: str
+    url: str
+
+
+class Organisation(NamedTuple):
+    id: str
+    name: str
+
+
 class Proposal(NamedTuple):
     branch: str
     base_branch: str

@@ -4,14 +4,17 @@ from docsreview.models.account import Account
 from docsreview.models.admin_link import AdminLink
 from docsreview.models.decision import Decision, Verdict
 from docsreview.models.delivery import Delivery
+from docsreview.models.dismissal_rule import DismissalRule, Scope
 from docsreview.models.finding import Finding, Presence, State
 from docsreview.models.forge import Forge
+from docsreview.models.invitation import Invitation, InvitedOrganisation
 from docsreview.models.job import Job, JobState
 from docsreview.models.link_check import LinkCheck, ProbedAddress
 from docsreview.models.membership import Membership, Role
 from docsreview.models.pull_request import PullRequest, Standing
 from docsreview.models.repository import Repository
 from docsreview.models.scan import Scan
+from docsreview.models.tally import Fault, Tally
 from docsreview.models.user import User
 
 __all__ = [
@@ -19,8 +22,12 @@ __all__ = [
     "AdminLink",
     "Decision",
     "Delivery",
+    "DismissalRule",
+    "Fault",
     "Finding",
     "Forge",
+    "Invitation",
+    "InvitedOrganisation",
     "Job",
     "JobState",
     "LinkCheck",
@@ -31,8 +38,10 @@ __all__ = [
     "Repository",
     "Role",
     "Scan",
+    "Scope",
     "Standing",
     "State",
+    "Tally",
     "User",
     "Verdict",
 ]

@@ -11,11 +11,14 @@ class Decision(models.Model):
     """What somebody decided about a finding. Rows are history: a change of mind adds one."""
 
     finding = models.ForeignKey("Finding", models.CASCADE, related_name="decisions")
-    user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+", db_index=False)
     verdict = models.CharField(max_length=10, choices=Verdict.choices)
     # The StoredEdits that the reviewer accepted, and what the rule suggested at the time.
     edits = models.JSONField(default=list)
     suggestion = models.TextField(null=True)
+    reason = models.TextField(default="")
+    # The rule that dismissed it. When a scan applied that rule, there is no user.
+    dismissal_rule = models.ForeignKey("DismissalRule", models.SET_NULL, null=True, related_name="decisions")
     # Shared by the decisions of one action, which are undone together.
     batch = models.UUIDField()
     previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")

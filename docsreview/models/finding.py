@@ -4,8 +4,12 @@ from django.db import models
 from django.db.models import Case, F, Value, When
 from django.urls import reverse
 
+from docsreview.engine.findings import BEHAVIOURAL_PLACES
 from docsreview.models.decision import Verdict
 from docsreview.models.stored_edit import StoredEdit
+
+# The place of a hand-written fix that reaches outside prose.
+CODE = "code"
 
 
 class Origin(models.TextChoices):
@@ -29,6 +33,11 @@ class State(models.TextChoices):
     DECLINED = "declined", "Declined"
     DISMISSED = "dismissed", "Dismissed"
     FIXED = "fixed", "Fixed"
+
+
+def path_key(path: str) -> bytes:
+    """Bytes, which every database sorts alike, and few enough for an index."""
+    return path.lower().encode()[:500]
 
 
 class Finding(models.Model):
@@ -59,14 +68,15 @@ class Finding(models.Model):
     source_line = models.TextField()
     lines_before = models.JSONField(default=list)
     lines_after = models.JSONField(default=list)
-    # How many findings share its cause.
-    places = models.PositiveIntegerField(default=1)
-    # Sorts the surest and widest first, and is the key that lists are paged by.
-    rank = models.CharField(max_length=255)
+    # Through `path_key`: orders the places of a cause, and finds those under a folder.
+    position = models.BinaryField(default=b"")
+    # Of all that the scan reported, so that the next one can tell that nothing changed without reading the row.
+    report_digest = models.CharField(max_length=32, default="")
 
     # Whether the fault is still there. Only scans write these.
     presence = models.CharField(max_length=10, choices=Presence.choices, default=Presence.PRESENT)
-    first_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
+    # The scan that found it, or found it again after a fix.
+    first_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+", db_index=False)
     has_regressed = models.BooleanField(default=False)
 
     # What people made of it. `verdict` repeats the current decision's, for `state` to be computed from.
@@ -96,12 +106,24 @@ class Finding(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["repository", "state", "rank", "id"], name="findings_in_review_order"),
-            models.Index(fields=["repository", "cause"], name="findings_of_a_cause"),
+            models.Index(fields=["repository", "state", "cause", "position"], name="findings_of_a_cause"),
+            models.Index(fields=["repository", "state", "position"], name="findings_under_a_path"),
+            models.Index(fields=["first_scan", "state", "cause"], name="findings_of_a_scan"),
         ]
 
     def get_absolute_url(self) -> str:
         return f"{reverse('triage', args=[self.repository_id])}?finding={self.pk}"
+
+    def set_position(self) -> None:
+        self.position = path_key(self.path) + b"\0" + self.line.to_bytes(4)
+
+    @property
+    def is_hand_written(self) -> bool:
+        return self.origin == Origin.PERSON
+
+    @property
+    def may_change_behaviour(self) -> bool:
+        return self.place in BEHAVIOURAL_PLACES or self.place == CODE
 
     def edits_for(self, replacement: str) -> list[StoredEdit]:
         return [
@@ -129,7 +151,7 @@ class Finding(models.Model):
     def edits(self) -> list[StoredEdit]:
         """The accepted edits. The one at the finding itself goes wherever later scans have followed it."""
         accepted = self._accepted_edits
-        if accepted and self.origin == Origin.RULE:
+        if accepted and accepted[0]["old"] == self.text:
             return self.edits_for(accepted[0]["new"]) + accepted[1:]
         return accepted
 

@@ -15,6 +15,8 @@ class Membership(models.Model):
     user = models.ForeignKey("User", models.CASCADE, related_name="memberships")
     repository = models.ForeignKey("Repository", models.CASCADE, related_name="memberships")
     role = models.PositiveSmallIntegerField(choices=Role.choices)
+    # Set when they are a member only as one of this organisation.
+    organisation = models.ForeignKey("InvitedOrganisation", models.CASCADE, null=True, related_name="memberships")
     # A private repository also takes one of these two.
     is_granted = models.BooleanField(default=False)
     has_forge_access = models.BooleanField(default=False)

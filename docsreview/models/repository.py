@@ -7,6 +7,10 @@ from django.urls import reverse
 from docsreview.models.membership import Role
 
 
+def _usual_labels() -> list[str]:
+    return ["documentation", "docs", "Kind/Documentation"]
+
+
 class Repository(models.Model):
     name = models.CharField(max_length=500)
     # What git fetches: an address, or a local path as a file: URI.
@@ -42,6 +46,10 @@ class Repository(models.Model):
     sealed_webhook_secret = models.TextField(default="")
     webhook_heard_at = models.DateTimeField(null=True)
 
+    # How long after one scan the next starts by itself; 0 for never.
+    scan_every_hours = models.PositiveSmallIntegerField(default=24)
+    # The forge's open issues with any of these labels are the to-do list.
+    issue_labels = models.JSONField(default=_usual_labels)
     # The newest scan that ran to its end.
     last_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -15,6 +15,8 @@ class Scan(Job):
     found = models.PositiveIntegerField(default=0)
     added = models.PositiveIntegerField(default=0)
     fixed = models.PositiveIntegerField(default=0)
+    # How many findings of each kind were left to review when it ended.
+    open_by_kind = models.JSONField(default=dict)
     skipped_count = models.PositiveIntegerField(default=0)
     # [{"path": ..., "reason": ...}]
     skipped = models.JSONField(default=list)

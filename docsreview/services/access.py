@@ -31,7 +31,7 @@ def has_role(user: User, repository: Repository, role: Role) -> bool:
 
 def let_in(repository: Repository, user: User, role: Role, *, is_granted: bool) -> Membership:
     membership, _ = repository.memberships.update_or_create(
-        user=user, defaults={"role": role, "is_granted": is_granted}
+        user=user, defaults={"role": role, "is_granted": is_granted, "organisation": None}
     )
     with contextlib.suppress(UnavailableError):
         _recheck(membership)
@@ -51,6 +51,10 @@ def set_standing(user: User, *, is_site_admin: bool, is_active: bool, changed_by
 
 def recheck_person(account: Account) -> None:
     _recheck_all(account.user.memberships.filter(repository__forge=account.forge))
+
+
+def recheck_unchecked(account: Account) -> None:
+    _recheck_all(account.user.memberships.filter(repository__forge=account.forge, checked_at=None))
 
 
 def recheck_overdue() -> None:

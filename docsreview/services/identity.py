@@ -48,7 +48,9 @@ def match(stored: Iterable[Finding], seen: Iterable[Finding], renames: Mapping[s
     matching = Matching([], list(seen), stored)
     matching = _refine(matching, lambda f: (f.fingerprint, *f.lines_before, None, *f.lines_after), _if_equally_many)
     matching = _refine(matching, lambda f: f.fingerprint, _by_likeness)
-    return _refine(matching, lambda f: (f.rule, f.quoted_path, f.text), _by_likeness)
+    matching = _refine(matching, lambda f: (f.rule, f.quoted_path, f.text), _by_likeness)
+    # git sees no rename when a file is split, or rewritten as it moves. The line itself is still the same.
+    return _refine(matching, lambda f: (f.rule, f.text, _squeezed(f.source_line)), _if_moved)
 
 
 def _refine(
@@ -72,6 +74,11 @@ def _refine(
 def _if_equally_many(old: list[Finding], new: list[Finding]) -> Iterable[Pair]:
     standing = [finding for finding in old if finding.presence != Presence.FIXED]
     return zip(standing, new, strict=True) if len(standing) == len(new) else ()
+
+
+def _if_moved(old: list[Finding], new: list[Finding]) -> Iterable[Pair]:
+    present = [finding for finding in old if finding.presence == Presence.PRESENT and finding.source_line]
+    return _by_likeness(present, new) if present else ()
 
 
 def _by_likeness(old: list[Finding], new: list[Finding]) -> Iterator[Pair]:

@@ -1,7 +1,10 @@
 """Writing a scan's findings over the stored ones: every decision stays, and what has gone is marked."""
 
 import contextlib
-from collections import Counter, defaultdict
+import functools
+import hashlib
+import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -10,10 +13,10 @@ from django.db.models import F, QuerySet
 
 from docsreview.engine.text import LINE_END, decode, printable
 from docsreview.git.commits import read_files
-from docsreview.models import Finding, Presence, Scan, Verdict
+from docsreview.models import Finding, Presence, Scan, State, Verdict
 from docsreview.models.finding import Origin
 from docsreview.models.stored_edit import quote_path, unquote_path
-from docsreview.services import identity, sources
+from docsreview.services import dismissals, identity, sources, writing
 from docsreview.services.engine_process import Outcome
 from docsreview.services.jobs import Claim
 
@@ -21,33 +24,48 @@ from docsreview.services.jobs import Claim
 BATCH_SIZE = 250
 STAGE = "Saving findings"
 # What a scan may overwrite. The fields of decisions are not among them.
-_SCANNED_FIELDS = (
-    *("fingerprint", "kind", "cause", "path", "quoted_path", "line", "column", "fix", "confidence", "place", "message"),
-    *("candidates", "evidence", "source_line", "lines_before", "lines_after", "places", "rank", "presence"),
+_REPORTED_FIELDS = (
+    *("kind", "path", "line", "column", "fix", "confidence", "place", "message", "candidates", "evidence"),
+    *("source_line", "lines_before", "lines_after"),
 )
+_SCANNED_FIELDS = (*_REPORTED_FIELDS, "fingerprint", "cause", "quoted_path", "position", "report_digest", "presence")
 T = TypeVar("T")
 
 
 def record(claim: Claim[Scan], outcome: Outcome) -> None:
     scan = claim.job
     claim.report(STAGE)
-    stored = scan.repository.findings.filter(origin=Origin.RULE).iterator(2000)
-    matching = identity.match(stored, _as_rows(scan, outcome.findings), _renames(scan))
-    changed = [
-        (old, new)
-        for old, new in matching.pairs
-        if any(getattr(old, name) != getattr(new, name) for name in _SCANNED_FIELDS)
-    ]
+    renames = _renames(scan)
+    stored, seen = _differences(scan, outcome.findings)
+    matching = identity.match(stored, seen, renames)
     fixed, withdrawn = _sort_missing(scan, outcome, matching.missing)
 
     def mark_fixed(findings: Sequence[Finding]) -> None:
         claim.save(fixed=scan.fixed + _rows(findings).update(presence=Presence.FIXED))
 
-    _in_batches(claim, changed, _update)
+    _in_batches(claim, matching.pairs, lambda pairs: _update(scan, pairs))
     _in_batches(claim, matching.new, Finding.objects.bulk_create)
     _in_batches(claim, fixed, mark_fixed)
     _in_batches(claim, withdrawn, lambda findings: _rows(findings).update(presence=Presence.WITHDRAWN))
     _in_batches(claim, [each for each in matching.missing if each.path != _shown_path(each)], _follow_renames)
+    _in_batches(claim, writing.follow(scan, renames), lambda findings: writing.save_followed(claim, findings))
+    unjudged = scan.repository.findings.filter(state=State.OPEN, decision=None)
+    for rule, ids in dismissals.covered(scan.repository, unjudged):
+        _in_batches(claim, ids, functools.partial(dismissals.apply_unasked, rule))
+
+
+def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Finding], list[Finding]]:
+    """The stored and the reported findings, less those that are alike in both. Most are, and are never loaded."""
+    unmatched = {hashlib.blake2b(json.dumps(each).encode(), digest_size=16).hexdigest(): each for each in reported}
+    stored = scan.repository.findings.filter(origin=Origin.RULE)
+    others = []
+    for number, digest, presence in stored.values_list("pk", "report_digest", "presence"):
+        if presence != Presence.PRESENT or unmatched.pop(digest, None) is None:
+            others.append((number, presence))
+    # One that has gone matters only if it may have come back.
+    wanted = [number for number, presence in others if unmatched or presence == Presence.PRESENT]
+    loaded = Finding.objects.in_bulk(wanted).values()
+    return list(loaded), [_as_row(scan, digest, each) for digest, each in unmatched.items()]
 
 
 def _in_batches(claim: Claim[Scan], items: Sequence[T], write: Callable[[Sequence[T]], object]) -> None:
@@ -74,23 +92,17 @@ def _storable(value: Any) -> Any:
     return [_storable(each) for each in value] if isinstance(value, list) else value
 
 
-def _as_rows(scan: Scan, reported: list[dict[str, Any]]) -> list[Finding]:
-    places = Counter((each["rule"], each["cause"]) for each in reported)
-    rows = []
-    for each in reported:
-        fields = {name: _storable(each[name]) for name in ("rule", "text", *_SCANNED_FIELDS) if name in each}
-        row = Finding(repository_id=scan.repository_id, first_scan_id=scan.pk, **fields)
-        row.quoted_path = quote_path(each["path"])
-        row.cause = identity.digest(each["rule"], each["cause"])[:16]
-        row.places = places[each["rule"], each["cause"]]
-        # A replacement that cannot be stored faithfully would be written wrongly.
-        row.fix = row.fix if row.fix == each["fix"] else None
-        row.candidates = [candidate for candidate in row.candidates if candidate in each["candidates"]]
-        row.fingerprint = identity.fingerprint(row)
-        sureness = 2 if row.fix is None else int(row.confidence != "sure")
-        row.rank = f"{sureness}{max(0, 99_999 - row.places):05}{row.cause}{row.quoted_path[:200]} {row.line:08}"
-        rows.append(row)
-    return rows
+def _as_row(scan: Scan, digest: str, reported: dict[str, Any]) -> Finding:
+    fields = {name: _storable(reported[name]) for name in ("rule", "text", *_REPORTED_FIELDS)}
+    row = Finding(repository_id=scan.repository_id, first_scan_id=scan.pk, report_digest=digest, **fields)
+    row.quoted_path = quote_path(reported["path"])
+    row.cause = identity.digest(reported["rule"], reported["cause"])[:16]
+    # A replacement that cannot be stored faithfully would be written wrongly.
+    row.fix = row.fix if row.fix == reported["fix"] else None
+    row.candidates = [candidate for candidate in row.candidates if candidate in reported["candidates"]]
+    row.fingerprint = identity.fingerprint(row)
+    row.set_position()
+    return row
 
 
 def _renames(scan: Scan) -> dict[str, str]:
@@ -99,7 +111,7 @@ def _renames(scan: Scan) -> dict[str, str]:
     return {quote_path(old): quote_path(new) for old, new in renames.items()}
 
 
-def _update(pairs: Sequence[identity.Pair]) -> None:
+def _update(scan: Scan, pairs: Sequence[identity.Pair]) -> None:
     for old, new in pairs:
         new.pk = old.pk
     # An upsert is many times quicker than bulk_update's CASE for every column.
@@ -108,7 +120,7 @@ def _update(pairs: Sequence[identity.Pair]) -> None:
     )
     _rows(old for old, new in pairs if old.fix != new.fix).update(revision=F("revision") + 1)
     returned = _rows(old for old, _ in pairs if old.presence == Presence.FIXED)
-    returned.update(has_regressed=True, pull_request=None, revision=F("revision") + 1)
+    returned.update(has_regressed=True, first_scan=scan, pull_request=None, revision=F("revision") + 1)
     # Somebody undid the fix, perhaps on purpose, so it is not proposed again unasked.
     returned.filter(verdict=Verdict.ACCEPTED).update(verdict=Verdict.OPEN, decision=None)
 
@@ -116,7 +128,9 @@ def _update(pairs: Sequence[identity.Pair]) -> None:
 def _follow_renames(findings: Sequence[Finding]) -> None:
     for finding in findings:
         finding.path = _shown_path(finding)
-    Finding.objects.bulk_update(findings, ["path", "quoted_path", "fingerprint"])
+        finding.report_digest = ""
+        finding.set_position()
+    Finding.objects.bulk_update(findings, ["path", "quoted_path", "fingerprint", "position", "report_digest"])
 
 
 def _sort_missing(scan: Scan, outcome: Outcome, missing: list[Finding]) -> tuple[list[Finding], list[Finding]]:
@@ -125,6 +139,8 @@ def _sort_missing(scan: Scan, outcome: Outcome, missing: list[Finding]) -> tuple
     missing = [each for each in missing if each.presence == Presence.PRESENT]
     if previous and previous.branch != scan.branch:
         return [], missing
+    if not missing:
+        return [], []
     has_new_settings = previous is None or previous.settings_stamp != scan.settings_stamp
     skipped = {notice.path for notice in outcome.skipped}
     reported = {(each["path"], each["line"], each["text"]) for each in outcome.findings}

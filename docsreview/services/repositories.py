@@ -117,6 +117,11 @@ def configure(repository: Repository, branch: str, settings: dict[str, list[str]
         scanning.request_scan(repository)
 
 
+def set_routine(repository: Repository, scan_every_hours: int, issue_labels: list[str]) -> None:
+    repository.scan_every_hours, repository.issue_labels = scan_every_hours, issue_labels
+    repository.save(update_fields=["scan_every_hours", "issue_labels"])
+
+
 def use_credential(repository: Repository, user: User) -> Account:
     if repository.forge is None:
         raise UserError("This repository does not come from a forge, so its scans need no credential.")

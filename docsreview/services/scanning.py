@@ -1,8 +1,11 @@
 """A scan: fetch the repository, run the engine, record what it found."""
 
+from datetime import timedelta
 from importlib.metadata import version
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
 
 from docsreview.engine.rules import RULES
 from docsreview.engine.settings import FILE_NAME
@@ -11,7 +14,7 @@ from docsreview.git.clones import Head
 from docsreview.git.commits import read_files
 from docsreview.git.trees import CommitTree
 from docsreview.models import JobState, Repository, Scan
-from docsreview.services import check_settings, external_links, identity, jobs, probing, recording, sources
+from docsreview.services import check_settings, external_links, identity, jobs, overview, probing, recording, sources
 from docsreview.services.engine_child import with_context
 from docsreview.services.engine_process import Outcome, run_engine
 
@@ -26,6 +29,15 @@ def request_scan(repository: Repository) -> Scan:
     if is_new:
         jobs.send(scan)
     return scan
+
+
+def start_due_scans() -> None:
+    """A scan that failed counts too, so that a broken repository is tried no oftener than a sound one."""
+    newest = Scan.objects.filter(repository=OuterRef("pk")).order_by("-id").values("created_at")[:1]
+    now = timezone.now()
+    for repository in Repository.objects.filter(scan_every_hours__gt=0).annotate(asked_at=Subquery(newest)):
+        if repository.asked_at is None or now - repository.asked_at >= timedelta(hours=repository.scan_every_hours):
+            request_scan(repository)
 
 
 def run_scan(scan_id: int) -> None:
@@ -55,6 +67,7 @@ def _scan(claim: jobs.Claim[Scan]) -> None:
             files=outcome.files,
             found=len(outcome.findings),
             added=added,
+            open_by_kind=overview.open_by_kind(repository),
             skipped=skipped,
             skipped_count=len(outcome.skipped),
         )

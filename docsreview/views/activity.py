@@ -1,4 +1,4 @@
-"""Scans: starting one, watching it, and the history of scans and pull requests."""
+"""Scans: starting one, watching it, and the history of pull requests."""
 
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -37,7 +37,6 @@ def history(request: HttpRequest, repository_id: int) -> HttpResponse:
     pull_requests = repository.pull_requests.select_related("author").annotate(fix_count=Count("findings"))
     context = {
         "repository": repository,
-        "scans": repository.scans.defer("skipped").order_by("-id")[:HISTORY_LENGTH],
         "pull_requests": pull_requests.defer("body").order_by("-id")[:HISTORY_LENGTH],
     }
     return render(request, "activity.html", context)

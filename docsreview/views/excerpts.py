@@ -1,11 +1,13 @@
 """A finding's lines, and a patch, cut up for a page to show."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable
 from docsreview.models import Finding
+from docsreview.services import writing
 
 _MARGIN = 240
 _ROW_LENGTH = 20
@@ -27,11 +29,20 @@ class FileDiff(NamedTuple):
     lines: list[Line]
 
 
-def excerpt(finding: Finding) -> list[Line]:
+def snippet(finding: Finding, margin: int = _MARGIN) -> tuple[str, str]:
+    """What stands before and after the finding on its line."""
     start = finding.column - 1
     before, after = finding.source_line[:start], finding.source_line[start + len(finding.text) :]
-    before = before if len(before) <= _MARGIN else "…" + before[-_MARGIN:]
-    after = after if len(after) <= _MARGIN else after[:_MARGIN] + "…"
+    before = before if len(before) <= margin else "…" + before[-margin:]
+    return before, after if len(after) <= margin else after[:margin] + "…"
+
+
+def excerpt(finding: Finding) -> list[Line]:
+    if finding.is_hand_written:
+        above, below = finding.lines_before, finding.lines_after
+        written, wanted = ([*above, *lines, *below] for lines in writing.whole_lines(finding))
+        return line_diff(written, wanted, finding.line - len(above))
+    before, after = snippet(finding)
     new = finding.replacement
     first = finding.line - len(finding.lines_before)
     return [
@@ -40,6 +51,24 @@ def excerpt(finding: Finding) -> list[Line]:
         *([] if new is None else [Line("added", finding.line, before, new, after)]),
         *(Line("context", number, text) for number, text in enumerate(finding.lines_after, finding.line + 1)),
     ]
+
+
+def line_diff(old: list[str], new: list[str], first: int = 1) -> list[Line]:
+    """The changed lines with three either side. `first` is the number of the first line of both."""
+    # A long file has little that changed, and difflib is slow.
+    skipped = max(0, _shared_length(old, new) - 3)
+    old, new, first = old[skipped:], new[skipped:], first + skipped
+    tail = max(0, _shared_length(old[::-1], new[::-1]) - 6)
+    lines: list[Line] = []
+    for hunk in difflib.SequenceMatcher(None, old[: len(old) - tail], new[: len(new) - tail]).get_grouped_opcodes():
+        lines += [Line("gap", None, "")] if lines else []
+        for tag, old_start, old_end, new_start, new_end in hunk:
+            removed = [Line("removed", first + row, old[row]) for row in range(old_start, old_end) if tag != "equal"]
+            style = "context" if tag == "equal" else "added"
+            change = removed + [Line(style, first + row, new[row]) for row in range(new_start, new_end)]
+            _mark_changed_words(change)
+            lines += change
+    return lines
 
 
 def shortened(text: str, other: str | None) -> str:

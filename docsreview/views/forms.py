@@ -11,6 +11,7 @@ from docsreview.errors import UserError
 from docsreview.git.addresses import parse_branch, parse_site
 from docsreview.models import Repository, Role, User
 from docsreview.services import check_settings
+from docsreview.services.issues import MAX_LABELS
 
 MAX_LIST_LENGTH = 100_000
 _VERBATIM = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none"}
@@ -23,7 +24,7 @@ def _parsed(parse: Callable[[Any], Any], value: Any) -> Any:
         raise forms.ValidationError(str(error)) from None
 
 
-class NewAdminForm(UserCreationForm):  # type: ignore[type-arg]
+class NewPersonForm(UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
@@ -101,7 +102,36 @@ class RepositoryForm(forms.Form):
         }
 
 
-class MemberForm(forms.Form):
-    user = forms.ModelChoiceField(User.objects.filter(is_active=True))
+class RoutineForm(forms.Form):
+    scan_every_hours = forms.TypedChoiceField(
+        label="Scan by itself",
+        choices=[(1, "Every hour"), (6, "Every 6 hours"), (24, "Every day"), (168, "Every week"), (0, "Never")],
+        coerce=int,
+        help_text="Counted from the last scan, whatever started it.",
+    )
+    issue_labels = forms.CharField(
+        label="Labels of documentation issues",
+        required=False,
+        max_length=1000,
+        help_text="Separated by commas. Open issues with any of them are listed under Issues.",
+        widget=forms.TextInput(_VERBATIM),
+    )
+
+    def __init__(self, repository: Repository, data: Any = None) -> None:
+        stored = {"scan_every_hours": repository.scan_every_hours, "issue_labels": ", ".join(repository.issue_labels)}
+        super().__init__(data, initial=stored)
+
+    def clean_issue_labels(self) -> list[str]:
+        labels = list(dict.fromkeys(filter(None, map(str.strip, self.cleaned_data["issue_labels"].split(",")))))
+        if len(labels) > MAX_LABELS:
+            raise forms.ValidationError(f"At most {MAX_LABELS} labels can be followed. Take some out.")
+        return labels
+
+
+class RoleForm(forms.Form):
     role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda value: Role(int(value)))
     is_granted = forms.BooleanField(required=False)
+
+
+class MemberForm(RoleForm):
+    user = forms.ModelChoiceField(User.objects.filter(is_active=True))

@@ -16,6 +16,11 @@ def person(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def parameter(request: HttpRequest, name: str, limit: int = 300) -> str:
+    """A value from the address, as a database can take it."""
+    return request.GET.get(name, "").replace("\0", "").strip()[:limit]
+
+
 def is_fragment_request(request: HttpRequest) -> bool:
     return bool(HtmxDetails(request))
 

@@ -63,7 +63,7 @@ def page(request: HttpRequest, repository_id: int, pull_request_id: int) -> Http
         if not pull_request.is_active:
             return HttpResponseClientRefresh()
         return render(request, "progress.html", {"job": pull_request})
-    findings = pull_request.findings.select_related("decision").order_by("rank", "id")
+    findings = pull_request.findings.select_related("decision").order_by("position", "id")
     listed = {"findings": findings[:MAX_LISTED_FIXES], "fix_count": findings.count()}
     return render(request, "pull_request.html", {**context, **listed})
 

@@ -23,15 +23,18 @@ from docsreview.forges.handshake import Handshake
 from docsreview.forges.values import Grant
 from docsreview.models import Forge
 from docsreview.net.client import origin_of
-from docsreview.services import access, accounts, admin_links, forge_setup
-from docsreview.views.forms import NewAdminForm, SignInForm
+from docsreview.services import access, accounts, admin_links, forge_setup, invitations
+from docsreview.views.forms import NewPersonForm, SignInForm
 from docsreview.views.guards import person
 
 _PENDING = "pending_sign_in"
 
 
 def callback_url(request: HttpRequest, slug: str) -> str:
-    path = reverse("oauth-callback", args=[slug])
+    return public_address(request, reverse("oauth-callback", args=[slug]))
+
+
+def public_address(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
@@ -58,7 +61,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     link = admin_links.find(token)
     if link is None:
         return render(request, "problem.html", {"problem": admin_links.SPENT}, status=404)
-    form = SetPasswordForm(link.user, request.POST or None) if link.user else NewAdminForm(request.POST or None)
+    form = SetPasswordForm(link.user, request.POST or None) if link.user else NewPersonForm(request.POST or None)
     if not form.is_valid():
         return render(request, "welcome.html", {"form": form, "returning": link.user})
     login(request, admin_links.redeem(link, form.save))
@@ -115,6 +118,7 @@ def callback(request: HttpRequest, slug: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("account" if signed_in else "sign-in")
     access.recheck_person(connected)
+    invitations.sync(connected)
     if signed_in:
         messages.success(request, f"Connected as {connected}.")
     else:

@@ -4,16 +4,19 @@ import functools
 from datetime import datetime, timedelta
 
 from django import template
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.timesince import timesince
 
+from docsreview.engine.text import printable
+from docsreview.models.stored_edit import quote_path
 from docsreview.views.excerpts import shortened
 
 register = template.Library()
 register.filter("shortened", shortened)
+register.filter("printable", printable)
+register.filter("quoted", quote_path)
 
 
 @register.simple_tag
@@ -33,4 +36,4 @@ def ago(moment: datetime) -> str:
 def counted(number: int, noun: str) -> str:
     """`3|counted:"fix,fixes"`; a plural that only adds an s can be left out."""
     singular, _, plural = noun.partition(",")
-    return f"{intcomma(number)} {singular if number == 1 else plural or singular + 's'}"
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

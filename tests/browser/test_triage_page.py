@@ -1,7 +1,5 @@
 """The review page, with no forge."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -60,31 +58,6 @@ def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, che
     assert (checkout.folder / "README.md").read_text() == PAGE.replace(words[0], fixes[0]).replace(
         words[3], "<b>jade</b>"
     )
-
-
-def test_a_long_list_is_searched_selected_and_paged(open_findings):
-    files = {f"docs/page{number}.md": f"You will recieve widget {number}.\n" for number in range(120)}
-    page = open_findings({**files, "README.md": "It is in a seperate box.\n"})
-    rows = page.locator("#rows .finding")
-    expect(rows).to_have_count(100)
-    page.locator("#rows .more").scroll_into_view_if_needed()
-    expect(rows).to_have_count(121)
-
-    page.keyboard.type("xjx")
-    expect(page.locator("#selected")).to_have_text("2 selected")
-    page.keyboard.press("d")
-    expect(page.get_by_role("link", name="Dismissed 2")).to_be_visible()
-    page.get_by_label("Select all that are listed").check()
-    page.keyboard.press("a")
-    expect(page.locator("#tray")).to_contain_text("119 fixes accepted")
-    page.locator(".tray").get_by_role("button", name="Undo").click()
-    expect(page.get_by_role("link", name="To review 119")).to_be_visible()
-
-    page.keyboard.type("/readme\n")
-    expect(rows).to_have_count(1)
-    expect(page).to_have_url(re.compile("q=readme"))
-    page.go_back()
-    expect(page.get_by_role("link", name="To review 119")).to_be_visible()
 
 
 def test_a_conflict_a_lost_connection_and_an_expired_login_are_shown(open_findings):

@@ -45,6 +45,7 @@ def test_a_private_repository_goes_from_sign_in_to_a_merged_pull_request(site, s
     site.authorize(page, "guest")
     expect(page.get_by_role("heading", name="You have not been let in yet")).to_be_visible()
     admin.get_by_role("link", name="Settings").click()
+    admin.get_by_role("link", name="Members").click()
     admin.get_by_label("Person").select_option(index=1)
     admin.get_by_role("button", name="Let in").click()
     expect(admin.get_by_text("guest now has the reviewer role")).to_be_visible()

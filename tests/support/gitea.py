@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import requests
 
+from docsreview.forges import CLIENTS
 from tests.support.tools import PATIENCE_SECONDS, TOOLS, free_port, wait_for
 
 PASSWORD = "a-password-for-tests"
@@ -63,7 +64,7 @@ class Gitea:
         return reply
 
     def token(self, login):
-        fields = {"name": f"token-{next(self._numbers)}", "scopes": ["read:user", "write:repository"]}
+        fields = {"name": f"token-{next(self._numbers)}", "scopes": CLIENTS["gitea"].scopes}
         return self.api("POST", f"/users/{login}/tokens", login, json=fields).json()["sha1"]
 
     def revoke_tokens(self, login):
@@ -99,6 +100,20 @@ class Gitea:
         """ "read", "write" or None."""
         path = f"/repos/{name}/collaborators/{login}"
         self.api("PUT" if permission else "DELETE", path, json={"permission": permission})
+
+    def open_issue(self, name, title, body="", label=None):
+        known = {each["name"]: each["id"] for each in self.api("GET", f"/repos/{name}/labels").json()}
+        if label and label not in known:
+            known[label] = self.api("POST", f"/repos/{name}/labels", json={"name": label, "color": "#00f"}).json()["id"]
+        fields = {"title": title, "body": body, "labels": [known[label]] if label else []}
+        return self.api("POST", f"/repos/{name}/issues", json=fields).json()["number"]
+
+    def create_organisation(self):
+        return self.api("POST", "/orgs", json={"username": f"team-{next(self._numbers)}"}).json()["username"]
+
+    def set_member(self, organisation, login, is_member):
+        (team,) = self.api("GET", f"/orgs/{organisation}/teams").json()
+        self.api("PUT" if is_member else "DELETE", f"/teams/{team['id']}/members/{login}")
 
     def pull_requests(self, name):
         found = self.api("GET", f"/repos/{name}/pulls", params={"state": "all"}).json()

@@ -37,6 +37,7 @@ class Hosted:
     name: str
     private: bool
     access: dict = field(default_factory=lambda: {"owner": "write"})
+    issues: list = field(default_factory=list)
     pulls: list = field(default_factory=list)
 
 
@@ -52,6 +53,7 @@ class GitHub:
         self._numbers = itertools.count(1)
         self._repositories, self._tokens, self._refresh_tokens, self._codes = {}, {}, {}, {}
         self._callback = None
+        self._organisations = {}
 
     # What tests do to it. Gitea's fixture has the same methods.
 
@@ -61,7 +63,7 @@ class GitHub:
         return token
 
     def grant(self, login):
-        grant = {"access_token": self.token(login), "token_type": "bearer", "scope": "read:user,repo"}
+        grant = {"access_token": self.token(login), "token_type": "bearer", "scope": "read:user,repo,read:org"}
         if self.token_lifetime:
             grant |= {"expires_in": self.token_lifetime, "refresh_token": f"ghr_{secrets.token_hex(18)}"}
             self._refresh_tokens[grant["refresh_token"]] = login
@@ -100,6 +102,21 @@ class GitHub:
     def set_access(self, name, login, permission):
         self._repositories[name].access[login] = permission
 
+    def open_issue(self, name, title, body="", label=None):
+        issues = self._repositories[name].issues
+        number = 100 + len(issues)
+        fields = {"title": title, "body": body or None, "labels": [{"name": label}] if label else []}
+        issues.append({**fields, "number": number, "html_url": f"{self.url}/{name}/issues/{number}"})
+        return number
+
+    def create_organisation(self):
+        number = next(self._numbers)
+        self._organisations[f"team-{number}"] = {"id": number, "login": f"team-{number}"}, {"owner": True}
+        return f"team-{number}"
+
+    def set_member(self, organisation, login, is_member):
+        self._organisations[organisation][1][login] = is_member
+
     def pull_requests(self, name):
         return self._repositories[name].pulls
 
@@ -137,7 +154,7 @@ class GitHub:
 
     def _consent_page(self, query):
         assert (query["client_id"], query["redirect_uri"]) == ("client-id", self._callback)
-        assert (query["scope"], query["code_challenge_method"]) == ("read:user repo", "S256")
+        assert (query["scope"], query["code_challenge_method"]) == ("read:user repo read:org", "S256")
         links = []
         for login in PEOPLE:
             code = secrets.token_hex(10)
@@ -169,6 +186,11 @@ class GitHub:
     def _route(self, method, path, query, login, body):
         if path == "/user":
             return Reply(200, {"id": PEOPLE[login], "login": login, "name": None})
+        if path == "/user/orgs":
+            return Reply(200, [each for each, members in self._organisations.values() if members.get(login)])
+        if path.startswith("/orgs/"):
+            found = self._organisations.get(path.removeprefix("/orgs/").lower())
+            return Reply(200, found[0]) if found else NOT_FOUND
         if path == "/user/repos":
             own = [each for name, each in self._repositories.items() if each.access.get(login) and each.name == name]
             size, page = min(100, int(query.get("per_page", 30))), int(query.get("page", 1))
@@ -181,6 +203,9 @@ class GitHub:
             return NOT_FOUND
         if hosted.name != name:
             return Reply(301, {}, (("Location", f"{self.url}/api/v3/repos/{hosted.name}{rest}"),))
+        if rest == "/issues":
+            wanted = query["labels"].lower()
+            return Reply(200, [i for i in hosted.issues if any(each["name"].lower() == wanted for each in i["labels"])])
         if not rest:
             return Reply(200, self._describe(hosted, login))
         assert rest == "/pulls"

@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from docsreview.models import Verdict
-from docsreview.services import listing, scanning
+from docsreview.services import scanning
 from tests.support.app import decide, run_jobs, states
 
 HTMX = {"HX-Request": "true"}
@@ -15,13 +15,13 @@ def signed_in(client, admin):
 
 def test_markup_in_a_repository_stays_text(client, scanned, admin):
     repository = scanned({"<img src=x>.md": "We recieve it.\n\n<script>alert(1)</script>\n"})
-    decide(repository, admin, replacement="<img src=y>")
+    decide(repository, admin, replacement="<img id=y>")
     for address in (repository.findings.get().get_absolute_url(), reverse("changes", args=[repository.pk])):
         page = client.get(address).text
         assert "&lt;script&gt;alert" in page
         assert "<script>alert" not in page
         assert "<img src=x" not in page
-        assert "<img src=y" not in page
+        assert "<img id=y" not in page
 
 
 def test_deciding_works_without_scripts(client, repository):
@@ -38,38 +38,10 @@ def test_a_permalink_opens_the_tab_that_its_finding_is_under(client, repository,
     assert "Dismissed by admin" in reply.text
 
 
-def test_the_places_of_one_fault_are_listed_together(client, scanned):
-    repository = scanned({"a.md": "We recieve it.\n", "recieve.md": "We recieve a seperate box.\n"})
-    cause = repository.findings.get(path="a.md").cause
-    listed = client.get(repository.get_absolute_url(), {"cause": cause}).context["page"].findings
-    assert [(each.text, each.places) for each in listed] == [("recieve", 2)] * 2
-
-
 def test_nonsense_in_the_address_is_ignored(client, repository):
     for nonsense in ("\0", "9" * 40, "²", "-1", "9" * 40 + ":x", "%_\\"):
-        query = dict.fromkeys(("state", "kind", "confidence", "cause", "q", "finding", "after"), nonsense)
+        query = dict.fromkeys(("state", "kind", "confidence", "rule", "path", "new", "q", "finding", "after"), nonsense)
         assert client.get(repository.get_absolute_url(), query).status_code == 200
-
-
-def test_the_surest_and_widest_come_first_and_paging_misses_nothing(scanned, monkeypatch):
-    repository = scanned(
-        {
-            "a.md": "A seperate box.\n\nWe recieve it, and recieve more.\n",
-            "b.py": 'raise ValueError("An error occured here")\n' * 3,
-        }
-    )
-    monkeypatch.setattr(listing, "PAGE_SIZE", 1)
-    pages = [listing.page(repository, listing.Filters())]
-    while pages[-1].next_key:
-        pages.append(listing.page(repository, listing.Filters(), pages[-1].next_key))
-    assert [page.findings[0].text for page in pages] == ["recieve"] * 2 + ["seperate"] + ["occured"] * 3
-
-
-def test_the_number_of_queries_does_not_grow_with_the_findings(client, scanned, admin, django_assert_num_queries):
-    repository = scanned({f"{number}.md": "We recieve it.\n" for number in range(30)})
-    decide(repository, admin)
-    with django_assert_num_queries(8):
-        client.get(repository.get_absolute_url(), {"state": "accepted"})
 
 
 def test_polling_a_scan_ends_with_it(client, repository):

@@ -8,11 +8,14 @@ from docsreview.services import access, forge_setup
 
 PUBLIC, SIGNED_IN, SITE_ADMIN = -1, 0, 4
 NEEDS = {
-    PUBLIC: "health welcome sign-in oauth-begin oauth-callback",
+    PUBLIC: "health welcome invitation sign-in oauth-begin oauth-callback",
     SIGNED_IN: "home account sign-out",
-    Role.VIEWER: "links triage rows finding scan-progress activity changes patch pull-request",
-    Role.REVIEWER: "decide undo scan open-pull-request retry-pull-request abandon-pull-request",
-    Role.ADMIN: "switch-probing repository-settings use-credential let-in shut-out remove-repository",
+    Role.VIEWER: "places dismissal-rules export-settings export-csv export-sarif overview skipped files file issues "
+    "links triage rows finding scan-progress activity changes patch pull-request",
+    Role.REVIEWER: "accept-sure change-dismissal-rule preview-fix save-fix "
+    "decide undo scan open-pull-request retry-pull-request abandon-pull-request",
+    Role.ADMIN: "members invite withdraw-invitation invite-organisation drop-organisation "
+    "switch-probing repository-settings use-credential let-in shut-out remove-repository",
     SITE_ADMIN: "people set-standing forges add-forge edit-forge remove-forge "
     "add-repository forge-repositories pick-repository",
 }
@@ -37,6 +40,9 @@ def test_a_person_reaches_exactly_what_their_role_allows(client, repository, lev
         "finding_id": repository.findings.first().pk,
         "scan_id": repository.last_scan_id,
         "user_id": User.objects.create_user("other").pk,
+        "rule_id": repository.dismissal_rules.create(scope="word", value="widget").pk,
+        "invitation_id": 1,
+        "organisation_id": 1,
         "kind": "gitea",
         "token": "unknown",
     }
