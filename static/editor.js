@@ -54,6 +54,16 @@ function write() {
   text.setSelectionRange(text.value.length, text.value.length);
 }
 
+// A new line starts under the one before it. execCommand, unlike setRangeText, can be undone.
+function keepIndentation(event) {
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.isComposing) return;
+  const above = text.value.slice(0, text.selectionStart).split("\n");
+  const [indentation] = (above.findLast((line) => line.trim()) ?? "").match(/^\s*/);
+  // A line that stays blank keeps no spaces.
+  if (!above.at(-1).trim()) text.selectionStart -= above.at(-1).length;
+  if (document.execCommand("insertText", false, `\n${indentation}`)) event.preventDefault();
+}
+
 const lineAt = (event) => lines.indexOf(event.target.closest("li")) + 1;
 
 function start() {
@@ -85,6 +95,7 @@ function start() {
     lines[range[0] - 1].scrollIntoView({ block: "center" });
   });
   text.addEventListener("input", refresh);
+  text.addEventListener("keydown", keepIndentation);
   form.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
     if (event.key === "Escape") source.focus();

@@ -1,8 +1,10 @@
 """The figures of the home page, and of a repository's overview."""
 
 import posixpath
+import re
 from collections import Counter
 from datetime import datetime
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import Count, OuterRef, Q, Subquery, Sum
@@ -70,12 +72,17 @@ def history(repository: Repository) -> list[tuple[datetime, dict[str, int]]]:
 
 
 def worst_folders(repository: Repository) -> list[tuple[str, int]]:
-    """Top folders and those just below them, each counted with all that it holds. The root is an empty name."""
+    """Each with all that is under it. The files at the top count as a folder with no name."""
     folders: Counter[str] = Counter()
     for path, count in repository.findings.filter(state=State.OPEN).values_list("path").annotate(Count("pk")):
-        parts = posixpath.dirname(path).split("/")[:2]
-        folders["/".join(parts) + "/" if parts[0] else ""] += count
-    return sorted(folders.items(), key=lambda item: (-item[1], item[0]))[:MAX_FOLDERS]
+        for folder in [path[: slash.end()] for slash in re.finditer("/", path)] or [""]:
+            folders[folder] += count
+    # A folder says nothing new when one of its own holds all of its findings.
+    parents = {
+        posixpath.dirname(folder[:-1]) + "/": count for folder, count in sorted(folders.items(), key=itemgetter(1))
+    }
+    telling = [(folder, count) for folder, count in folders.items() if parents.get(folder) != count]
+    return sorted(telling, key=lambda item: (-item[1], item[0]))[:MAX_FOLDERS]
 
 
 def acceptance(repository: Repository) -> list[Acceptance]:

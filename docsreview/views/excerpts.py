@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Sequence
+from os.path import commonpath
 from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable
@@ -51,6 +52,13 @@ def excerpt(finding: Finding) -> list[Line]:
         *([] if new is None else [Line("added", finding.line, before, new, after)]),
         *(Line("context", number, text) for number, text in enumerate(finding.lines_after, finding.line + 1)),
     ]
+
+
+def dedented(lines: list[Line]) -> list[Line]:
+    """Without the indentation that all share, which would only make them wrap."""
+    written = [line.before for line in lines if (line.before + line.marked + line.after).strip()]
+    margin = len(commonpath([text[: len(text) - len(text.lstrip())] for text in written]))
+    return [line._replace(before=line.before[margin:]) for line in lines]
 
 
 def line_diff(old: list[str], new: list[str], first: int = 1) -> list[Line]:

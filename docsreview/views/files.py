@@ -20,7 +20,7 @@ from docsreview.services import files, issues, writing
 from docsreview.services.files import TextFile
 from docsreview.views import markdown_preview
 from docsreview.views.deciding import revisions_in
-from docsreview.views.excerpts import line_diff
+from docsreview.views.excerpts import dedented, line_diff
 from docsreview.views.guards import get_repository, is_fragment_request, parameter, person
 from docsreview.views.triage_parts import finding_numbered
 
@@ -112,7 +112,7 @@ def preview(request: HttpRequest, repository_id: int) -> HttpResponse:
         written = _draft(request, file)
     except UserError as error:
         return render(request, "files/edit.html#preview", {"hint": str(error)})
-    context: dict[str, object] = {"lines": line_diff(file.lines, written.lines)}
+    context: dict[str, object] = {"lines": dedented(line_diff(file.lines, written.lines))}
     if suffix_of(file.path) in ("md", "markdown", "mdx"):
         edit = written.edit
         is_below = edit.column > 1 and edit.new.startswith("\n")

@@ -31,7 +31,7 @@ def page(request: HttpRequest, repository_id: int) -> HttpResponse:
         "shown_scan_id": repository.last_scan_id,
         "is_finding_chosen": chosen is not None,
         "kinds": parts.KINDS,
-        "rules": sorted(listing.rules | {listing.filters.rule} - {""}),
+        "rules": sorted((listing.rules | {listing.filters.rule}) - {""}),
         "confidences": parts.CONFIDENCES,
         "scan": repository.scans.defer("skipped").order_by("-id").first(),
         "unopened": repository.pull_requests.exclude(state=JobState.DONE).defer("body"),

@@ -12,7 +12,7 @@ from docsreview.engine.rules import RULES
 from docsreview.models import Finding, Repository, State
 from docsreview.services import accounts, writing
 from docsreview.services.listing import Filters, Listing
-from docsreview.views.excerpts import excerpt, snippet
+from docsreview.views.excerpts import dedented, excerpt, snippet
 from docsreview.views.guards import parameter
 
 KINDS = {"link": "Links", "typo": "Typos", "identifier": "Names", writing.KIND: "Hand-written"}
@@ -134,7 +134,7 @@ def detail(listing: Listing, finding: Finding | None) -> dict[str, Any]:
     history = finding.decisions.select_related("user", "dismissal_rule__user").defer("edits").order_by("-id")
     context = {
         **places(listing, finding, 0, PLACES_AT_FIRST),
-        "lines": excerpt(finding),
+        "lines": dedented(excerpt(finding)),
         "candidates": [each for each in others if each != finding.replacement][:_MAX_CANDIDATES],
         "rule": RULES.get(finding.rule),
         "history": history[:_MAX_HISTORY] if finding.revision else [],
