@@ -3,17 +3,23 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
+from docsreview.engine.regexes import regex
 
-_MARKER = re.compile(
-    r"\b(?P<tool>docsreview|codespell|typos|cspell|spell-?checker)[ \t]*+:[ \t]*+"
+_TOOLS = r"\b(?P<tool>docsreview|codespell|typos|cspell|spell-?checker)[ \t]*+"
+_TOOL = regex(rf"{_TOOLS}\Z", re.IGNORECASE)
+_MARKER = regex(
+    rf"{_TOOLS}:[ \t]*+"
     r"(?P<action>(?:ignore|disable|enable|off|on|words?)(?:-[a-z-]+)?)\b(?P<rest>(?:[ \t,]++\w[\w'-]*(?<!-))*)",
     re.IGNORECASE,
 )
-_HINTS = ("docsreview", "spell", "typos")
+# The last letter of a tool's name with its colon is quick to search for, as a name in any letter case is not.
+_COLON = regex(r":(?<=[wlsrWLSR ]:)[ \t]*+[idDIeEoOwW]")
+_LONGEST_TOOL = 16
 _EVERYTHING = "*"
 _OPENS = ("off", "disable", "ignore-begin", "ignore-start")
 _CLOSES = ("on", "enable", "ignore-end")
@@ -33,13 +39,16 @@ class Markers(NamedTuple):
         )
 
 
+def _markers_in(text: str) -> Iterator[re.Match[str]]:
+    for colon in _COLON.finditer(text):
+        if tool := _TOOL.search(text, max(0, colon.start() - _LONGEST_TOOL), colon.start()):
+            yield from filter(None, [_MARKER.match(text, tool.start())])
+
+
 def markers_of(document: Document, _: None) -> Markers | None:
-    lowered = document.text.lower()
-    if not any(hint in lowered for hint in _HINTS):
-        return None
     lines: set[tuple[str, int]] = set()
     edges: dict[str, list[int]] = defaultdict(list)
-    for marker in _MARKER.finditer(document.text):
+    for marker in _markers_in(document.text):
         tool, action = marker["tool"].lower(), marker["action"].lower()
         named = marker["rest"].lower().replace(",", " ").split()
         whole = _EVERYTHING if tool == "docsreview" else "typo"
@@ -53,7 +62,7 @@ def markers_of(document: Document, _: None) -> Markers | None:
             edges.update({word: [0] for word in named})
         else:
             lines.update((key, line + ("next" in action)) for key in _keys(tool, named, whole))
-    return Markers(lines, dict(edges))
+    return Markers(lines, dict(edges)) if lines or edges else None
 
 
 def _keys(tool: str, named: list[str], whole: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The sentences around a suspect. Telling prose from markup is slow, so it is done only where suspects stand."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Set
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -10,17 +9,18 @@ from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.english.lexicon import commonness
 from docsreview.engine.english.word_classes import SURELY_ENGLISH, SURELY_FOREIGN
 from docsreview.engine.readers.passage import HIDDEN, Passage, without_inline_code
+from docsreview.engine.regexes import regex
 
 SuspectFinder = Callable[[list[str]], Iterable[int]]
 """Given tokens, the places among them that may be wrong."""
 
 # Long ones are cut, so that the cost of a suspect does not grow with its file.
-_PARAGRAPH = re.compile(r"\S[^\n]*+(?:\n[ \t]*+\S[^\n]*+){0,40}+")
+_PARAGRAPH = regex(r"\S[^\n]*+(?:\n[ \t]*+\S[^\n]*+){0,40}+")
 _LETTER = r"\w\udc80-\udcff\u0300-\u036f"
-_PIECE = re.compile(rf"([{_LETTER}]++(?:['\u2019][{_LETTER}]++)*+|{HIDDEN}++|[^\s*])")
-_STRESS = re.compile(r"_(?<!\w_)([A-Za-z]++)_(?!\w)")
+_PIECE = regex(rf"([{_LETTER}]++(?:['\u2019][{_LETTER}]++)*+|{HIDDEN}++|[^\s*])")
+_STRESS = regex(r"_(?<!\w_)([A-Za-z]++)_(?!\w)")
 _LONGEST_HEADING = 200
-_HEADING = re.compile(rf"#+ |=+ |<[hH]\d|[^\n]{{1,{_LONGEST_HEADING}}}+\n[ ]*([-=~^*#+\"'`])\1\1+[ ]*(?:\n|\Z)")
+_HEADING = regex(rf"#+ |=+ |<[hH]\d|[^\n]{{1,{_LONGEST_HEADING}}}+\n[ ]*([-=~^*#+\"'`])\1\1+[ ]*(?:\n|\Z)")
 _NEARBY = 8
 
 
@@ -103,25 +103,32 @@ def is_translation(document: Document) -> bool:
     return sum(map(foreign.__contains__, document.tokens)) > sum(map(SURELY_ENGLISH.__contains__, document.tokens))
 
 
-def _paragraphs(passages: Iterable[Passage], is_wanted: Callable[[str], bool]) -> Iterator[Paragraph]:
+def _texts(passages: Iterable[Passage]) -> Iterator[tuple[Passage, int, str]]:
     for passage in passages:
         for text in _PARAGRAPH.finditer(passage.with_sample_comments):
-            if is_wanted(text[0]):
-                yield Paragraph(passage, text.start(), text[0])
+            yield passage, text.start(), text[0]
 
 
 def paragraphs_with(document: Document, tokens: Set[str]) -> Iterator[Paragraph]:
-    return _paragraphs(document.passages_with(tokens), lambda text: not tokens.isdisjoint(tokens_of(text)))
+    for passage, start, text in _texts(document.passages_with(tokens)):
+        if not tokens.isdisjoint(tokens_of(text)):
+            yield Paragraph(passage, start, text)
 
 
-def suspect_paragraphs(document: Document, find_suspects: SuspectFinder) -> Iterator[Paragraph]:
-    """A suspect is a pair of tokens, known by the place of its first."""
+def suspect_places(document: Document, find_suspects: SuspectFinder) -> Iterator[tuple[Paragraph, int]]:
+    """Each piece that holds the first token of a suspect pair."""
     tokens = document.tokens
     indexes = list(find_suspects(tokens))
     if not indexes or is_translation(document):
-        return iter(())
-    pairs = set(map(tuple, (tokens[index : index + 2] for index in indexes)))
-    return _paragraphs(document.passages_at(indexes), lambda text: not pairs.isdisjoint(pairwise(tokens_of(text))))
+        return
+    pairs = {(tokens[index], tokens[index + 1]) for index in indexes if index + 1 < len(tokens)}
+    for passage, start, text in _texts(document.passages_at(indexes)):
+        if firsts := {first.lower() for first, _ in pairs.intersection(pairwise(tokens_of(text)))}:
+            paragraph = Paragraph(passage, start, text)
+            for index, word in enumerate(paragraph.words):
+                # As tokens, `it's` is `it` and `s`.
+                if word in firsts or ("'" in word and not firsts.isdisjoint(word.split("'"))):
+                    yield paragraph, index
 
 
 def in_case_of(model: str, text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from docsreview.engine.readers import suffix_of
+from docsreview.engine.regexes import regex
 
 Role = Literal["own", "test", "names"]
 """`test`: most of its strings are data. `names`: it only tells which names are real."""
@@ -15,7 +16,7 @@ _UNREAD_SUFFIXES = frozenset(
     map lock sum pem crt key der p12 jks po pot mo""".split()  # noqa: SIM905
 )
 _UNREAD_NAMES = ("package-lock.json", "pnpm-lock.yaml", "npm-shrinkwrap.json", ".min.js", ".min.css")
-_FOREIGN_FOLDER = re.compile(
+_FOREIGN_FOLDER = regex(
     r"""(?:^|/)(?:
           _*vendor(?:ed|s)? | (?:third|3rd)[-_]?party | node_modules | bower_components | site-packages | \.?venv
         | godeps | deps | extern | \.yarn | _?generated | __generated__ | _build | _site | dist
@@ -26,7 +27,7 @@ _FOREIGN_FOLDER = re.compile(
     )/""",
     re.VERBOSE,
 )
-_FOREIGN_FILE = re.compile(
+_FOREIGN_FILE = regex(
     r"""(?:^|/)(?:
           (?:licen[cs]e|copying|notice|patents|authors|contributors|thanks|credits|third[-_]party[-_]?(?:notice|licen)\w*)(?:[-_.][^/]*)?
             (?<!\.py)(?<!\.go)(?<!\.js)(?<!\.ts)(?<!\.rs)
@@ -35,10 +36,10 @@ _FOREIGN_FILE = re.compile(
     )$""",
     re.VERBOSE,
 )
-_TEST = re.compile(
+_TEST = regex(
     r"(?:^|/)(?:_*tests?_*|specs?(?=/.*\.rb)|e2e)/|(?:^|/)test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|(?:^|/)conftest\.py$"
 )
-_GENERATED_HEADER = re.compile(
+_GENERATED_HEADER = regex(
     r"""@generated\b
     | \bdo[ ]not[ ](?:edit|modify)(?:[ ]this[ ]file|[ ]by[ ]hand|[ ]manually|[ ]directly|[ ]?[.!\n-])
     | \bthis[ ](?:file|code|page|document|module)[ ](?:is|was|has[ ]been)[ ](?:auto(?:matically)?[- ]?)?generated\b
@@ -49,9 +50,9 @@ _GENERATED_HEADER = re.compile(
 )
 _MINIFIED_LINE_LENGTH = 300
 _HEADER_LENGTH = 1500
-_END_OF_HEADER = re.compile(r"\n(?:def|class|func|fn|pub|public|import|from|use|##) ")
+_END_OF_HEADER = regex(r"\n(?:def|class|func|fn|pub|public|import|from|use|##) ")
 # Tools that write one part of a page, such as its table of contents, say so in the same words.
-_GENERATED_PART = re.compile(r"doctoc|\btoc\b|table of contents|<!-- *(?:start|begin)")
+_GENERATED_PART = regex(r"doctoc|\btoc\b|table of contents|<!-- *(?:start|begin)")
 
 
 def role_of(path: str) -> Role | None:
@@ -68,7 +69,7 @@ def is_generated(path: str, text: str) -> bool:
     if path.endswith((".js", ".mjs", ".cjs")) and len(text) > _MINIFIED_LINE_LENGTH * (text.count("\n") + 1):
         return True
     header = text[:_HEADER_LENGTH].lower()
-    if "generated" not in header and "do not " not in header:
+    if not any(hint in header for hint in ("generated", "do not edit", "do not modify")):
         return False
     # The notice stands in the file's opening comment, not in a docstring further down.
     opening = _END_OF_HEADER.split(text[:_HEADER_LENGTH], maxsplit=1)[0]

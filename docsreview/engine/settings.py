@@ -7,6 +7,7 @@ from typing import Any
 
 from docsreview.engine.findings import CheckError, Finding
 from docsreview.engine.patterns import path_test
+from docsreview.engine.regexes import regex
 from docsreview.engine.roles import Role
 from docsreview.engine.tree import Tree, read_text
 
@@ -14,7 +15,7 @@ FILE_NAME = ".docsreview.toml"
 KEYS = ("exclude", "include", "words", "disable", "ignore-urls")
 Values = dict[str, list[str]]
 
-_LINGUIST = re.compile(r"(-|!)?linguist-(?:generated|vendored)(?:=(\w+))?", re.IGNORECASE)
+_LINGUIST = regex(r"(-|!)?linguist-(?:generated|vendored)(?:=(\w+))?", re.IGNORECASE)
 
 
 class Settings:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from docsreview.engine.english.lexicon import commonness, pair_commonness
 from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
+from docsreview.engine.regexes import regex
 
 PREFIXES = tuple(
     words(
@@ -19,7 +20,7 @@ _SUFFIXES = (
     *("ise", "ised", "ises", "ising", "iser", "isation", "ify", "ified", "ifies", "ifying", "ification", "ity", "ee"),
     *("al", "ally", "ic", "ive", "ings", "ment"),
 )
-_SHORT_SYLLABLE = re.compile(r"[^aeiou][aeiou][bdglmnprt]$")
+_SHORT_SYLLABLE = regex(r"[^aeiou][aeiou][bdglmnprt]$")
 _ALWAYS_WITH_S = words("series species means news status alias canvas bias lens windows kubernetes redis plus")
 _IRREGULAR = pairs(
     """

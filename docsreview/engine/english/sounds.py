@@ -1,26 +1,27 @@
 """Whether a word opens with a vowel sound."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from docsreview.engine.english.lexicon import commonness
+from docsreview.engine.regexes import regex
 
 Article = Literal["a", "an"]
 
-_VOWEL_LETTER_CONSONANT_SOUND = re.compile(
+_VOWEL_LETTER_CONSONANT_SOUND = regex(
     r"eu(?!ler)|ew|once$|one(?!r)|ou[ai]|u[bfk]i|u[rst][aeiou]|uk|unanim|unary|uv"
     r"|uni(?:c|f|l[ai]|on|q|s[eo]|t|v|x|di|mod|gram|pol|r|ax)"
 )
-_SILENT_H = re.compile("hour|honest|hono|heir")
+_SILENT_H = regex("hour|honest|hono|heir")
 # Speakers differ on these.
-_EITHER = re.compile("histor|herb|homage|hotel|hypothes|heuristic|hierarch|habitual|ubuntu|uber|x")
+_EITHER = regex("histor|herb|homage|hotel|hypothes|heuristic|hierarch|habitual|ubuntu|uber|x")
 _LETTERS_NAMED_WITH_VOWEL = "aefhilmnorsx"
-_SPELT_OUT = re.compile(
-    r"[^aeiouy]{2,5}\d*|[^aeiou]{2,}i|u(?:rl|ri|rn|uid|i|dp|tf\d*|tc|sb|x)|io|os|id|api|ip\w*|e[^u]\w*"
-)
-_CAN_BE_SAID = re.compile(r"s[cklmnptw][aeiouy]|f[lr][aeiou]|sq|fs|sh|sst|src|str|fn|msg|mgr|ms|rst|sp|std|lg|sm|hw|sw")
+_SPELT_OUT = regex(r"[^aeiouy]{2,5}\d*|[^aeiou]{2,}i|u(?:rl|ri|rn|uid|i|dp|tf\d*|tc|sb|x)|io|os|id|api|ip\w*|e[^u]\w*")
+_CAN_BE_SAID = regex(r"s[cklmnptw][aeiouy]|f[lr][aeiou]|sq|fs|sh|sst|src|str|fn|msg|mgr|ms|rst|sp|std|lg|sm|hw|sw")
 
 
+@lru_cache(maxsize=2**14)
 def article_for(written: str) -> Article | None:
     """None where readers could say it either way."""
     word = written.lower()

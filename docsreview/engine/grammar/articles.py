@@ -1,7 +1,5 @@
 """`a` and `an`, and two articles in a row."""
 
-import re
-
 from docsreview.engine.english.lexicon import commonness, pair_commonness
 from docsreview.engine.english.morphology import base_of_third_person, is_mostly_verb, is_plural
 from docsreview.engine.english.sounds import article_for
@@ -16,11 +14,12 @@ from docsreview.engine.english.word_classes import (
     words,
 )
 from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
+from docsreview.engine.regexes import regex
 
 # Markup that comes between an article and the name that it belongs to.
 _MARKUP_WORDS = words("code link linkplain class py func meth obj ref attr exc mod term doc data tt b i em strong")
-_NAME_IN_MARKUP = re.compile(r"(?::[\w:]+:|\{@\w+\s+#?|<\w+>|[\[`*]){1,4}+([A-Za-z]++)(?![\w.:/])")
-_FIRST_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")
+_NAME_IN_MARKUP = regex(r"(?::[\w:]+:|\{@\w+\s+#?|<\w+>|[\[`*]){1,4}+([A-Za-z]++)(?![\w.:/])")
+_FIRST_WORD = regex(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+")
 _NO_NOUN_PHRASE = FUNCTION_WORDS - words("already always even")
 _LETTER_NOUNS = words("option flag variable parameter column key type case part letter mode point vector matrix plan")
 

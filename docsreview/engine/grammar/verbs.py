@@ -1,5 +1,7 @@
 """A verb in a form that the word before it rules out."""
 
+from functools import lru_cache
+
 from docsreview.engine.english.lexicon import pair_commonness
 from docsreview.engine.english.morphology import (
     base_of_participle,
@@ -59,6 +61,7 @@ def _is_plain_word(spot: Spot, step: int) -> bool:
     return spot.written(step).islower() and not spot.is_joined_to_next(step)
 
 
+@lru_cache(maxsize=2**14)
 def _lacks_participle(verb: str) -> bool:
     if verb in _PAST_TENSES:
         return True

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_URL = re.compile(r"""https?://(?:[^\s<>"`|\\^\]\x00\x01]|\](?![(\[])){1,2001}+""")
-_AFTER_URL = re.compile(r"'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
-_FORGE_FILE = re.compile(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
-_FORGE_FRONT_PAGE = re.compile(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
-_PLACEHOLDER = re.compile(
+from docsreview.engine.regexes import regex
+
+_SCHEME = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
+_ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
+_URL = regex(r"""https?://(?:[^\s<>"`|\\^\]\x00\x01]|\](?![(\[])){1,2001}+""")
+_AFTER_URL = regex(r"'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
+_FORGE_FILE = regex(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
+_FORGE_FRONT_PAGE = regex(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
+_PLACEHOLDER = regex(
     r"""[{}<>$*|^\x01] | \.\.\.(?!\w) | … | \w\.\[\] | %[sd(](?![0-9A-Fa-f]) | ^[@%~:!+=,?] | @\w+@ | \bpath[-_/]to\b
     | (?:\b|_)(?:[xX]{3,}|N{3,}|TODO|TBD|FIXME|[Xx]\.[Yy]|YOUR|your[-_](?:user|name|repo|org|project)\w*)(?:\b|_)
     | ^\#?(?i:(?:\w+[-_ ])?(?:url|uri)(?:[-_ ]\w+)*|link(?:[-_ ]\w+)*|href|here|todo|tbd|none|null|n/a)$

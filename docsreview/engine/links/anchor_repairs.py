@@ -15,11 +15,12 @@ from docsreview.engine.links.files import folder_of, is_inside, name_of, relativ
 from docsreview.engine.links.page import Heading, without_id
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, reaches, written_path
 from docsreview.engine.links.resolver import Broken, Resolver
+from docsreview.engine.regexes import regex
 from docsreview.engine.sites.site import letters_of
 
 _FILLERS = frozenset("a an and are as at by do does for from how in is it of on or the to what with your".split())  # noqa: SIM905
-_ENDING = re.compile("(?<=...)(?:ing|ed|es|e|s)$")
-_EDITION = re.compile(r"(?<![^/])(?:version-[^/]+|v\d[\w.]*|[a-z]{2}[-_][A-Za-z]{2}|en)/")
+_ENDING = regex("(?<=...)(?:ing|ed|es|e|s)$")
+_EDITION = regex(r"(?<![^/])(?:version-[^/]+|v\d[\w.]*|[a-z]{2}[-_][A-Za-z]{2}|en)/")
 _HEADINGS_OF_A_TEMPLATE = 4
 _LINES_OF_A_SECTION = 12
 _NEAR = 0.6

@@ -11,9 +11,10 @@ from docsreview.engine.links.page import Link, Page, link_at, normal_name
 from docsreview.engine.links.rst import LABEL, ROLE, visible_text
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.reading import PASSAGE_BREAK
+from docsreview.engine.regexes import regex
 
-_URL = re.compile(r"://\S*+")
-_PAGE_LINK = re.compile(r"\.md[)#]")
+_URL = regex(r"://\S*+")
+_PAGE_LINK = regex(r"\.md[)#]")
 _SPHINX_MARKUP = (re.compile(":(?:ref|doc):`"), re.compile(r"\.\. _"))  # One search for both is slower.
 
 

@@ -7,6 +7,7 @@ from docsreview.engine.documents import Document
 from docsreview.engine.links.addresses import has_scheme
 from docsreview.engine.links.page import Form, Link, link_at
 from docsreview.engine.readers.passage import Passage
+from docsreview.engine.regexes import regex
 
 _ROLES: dict[str, Form] = {"ref": "ref", "numref": "ref", "doc": "doc", "download": "file"}
 _DIRECTIVES: dict[str, Form] = {
@@ -16,7 +17,7 @@ _DIRECTIVES: dict[str, Form] = {
     "include": "include",
     "mdinclude": "include",
 }
-_TOCTREE_ENTRY = re.compile(r"\n[ \t]*+(?![:%#]|\.\. |---|\w+: )(\S[^\n]*+)")
+_TOCTREE_ENTRY = regex(r"\n[ \t]*+(?![:%#]|\.\. |---|\w+: )(\S[^\n]*+)")
 
 
 def _titled_link(document: Document, passage: Passage, form: Form, start: int, content: str) -> Iterator[Link]:

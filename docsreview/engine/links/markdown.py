@@ -16,44 +16,45 @@ from docsreview.engine.links.page import Form, Heading, Link, Page, given_id, li
 from docsreview.engine.readers.markdown import MarkdownPage
 from docsreview.engine.readers.passage import HIDDEN, Span, as_hidden, hide
 from docsreview.engine.readers.samples import find_samples
+from docsreview.engine.regexes import regex
 
-DESTINATION = re.compile(
+DESTINATION = regex(
     r"""\]\([ \t]*+\n?[ \t]*+
     (?: <([^<>\n]{1,2000}+)> | ((?:[^\s()\\]++|\\.|\([^\s()]{0,200}+\)){1,200}+) )
     (?: \s++(?:"[^"]{0,500}+"|'[^']{0,500}+'|\([^()]{0,500}+\)|=\d*x\d*) )? \s*+\)""",
     re.VERBOSE,
 )
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"""\n[ \t>]*+\[(?!\^)([^\[\]\n]{1,300}+)\]:[ \t]*+\n?[ \t]*+(?:<([^<>\n]++)>|(\S++))
     (?=[ \t]*+(?:["'(][^\n]*+)?(?:\n|\Z))""",
     re.VERBOSE,
 )
-_DEFINED_LABEL = re.compile(r"\[([^\[\]\n]{1,300}+)\]:")
-_BRACKETED = re.compile(r"\[([^\[\]]{1,300}+)\]")
-_REFERENCE = re.compile(r"\[(?<![\w\])\\\x01]\[)([^\[\]]{1,300}+)\]\[([^\[\]\n]{0,300}+)\](?![\[(\w])")
-_TAG = re.compile(r"<([A-Za-z][\w.-]*+)\s[^<>]{1,4000}+>")
-_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{>]++))""", re.IGNORECASE)
+_DEFINED_LABEL = regex(r"\[([^\[\]\n]{1,300}+)\]:")
+_BRACKETED = regex(r"\[([^\[\]]{1,300}+)\]")
+_REFERENCE = regex(r"\[(?<![\w\])\\\x01]\[)([^\[\]]{1,300}+)\]\[([^\[\]\n]{0,300}+)\](?![\[(\w])")
+_TAG = regex(r"<([A-Za-z][\w.-]*+)\s[^<>]{1,4000}+>")
+_ATTRIBUTE = regex(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{>]++))""", re.IGNORECASE)
 _LINKING_TAGS = frozenset({"a", "img", "source", "video", "audio"})
-_HTML_HEADING = re.compile(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
-_INNER_HEADING = re.compile(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
-_LAX_HEADING = re.compile(r"\n(?:#{1,6}+|(?=[^\n]{1,100}+\n[ ]{0,3}:[ ]))([^\n]++)")
-_MARKUP_IN_CODE = re.compile(r"[\[\]<>{$]|://")
-_PLAIN_HEADING = re.compile(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+")
-_INNER_CODE = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
-_INNER_MARKUP = re.compile(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
-_UNSHOWN = re.compile(
+_HTML_HEADING = regex(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
+_INNER_HEADING = regex(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
+_LAX_HEADING = regex(r"\n(?:#{1,6}+|(?=[^\n]{1,100}+\n[ ]{0,3}:[ ]))([^\n]++)")
+_MARKUP_IN_CODE = regex(r"[\[\]<>{$]|://")
+_PLAIN_HEADING = regex(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+")
+_INNER_CODE = regex(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
+_INNER_MARKUP = regex(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
+_UNSHOWN = regex(
     r"<!--.*?(?:-->|\Z)|\{/\*(?!\s*#).*?(?:\*/\}|\Z)|\$\$[^$]{1,2000}+\$\$"
     r"|<(script|style|code)\b[^<>]{0,200}+>(?:[^<]++|<(?!/?\1\b))*+</\1>"
     r"|\{%-? *(?:highlight|comment)\b.*?(?:\{%-? *end|\Z)",
     re.DOTALL,
 )
-_ATTRIBUTE_ID = re.compile(r"""\{:?[^{}#\n]{0,80}?(?:#|\bid=["']?)([\w.:-]++)[^{}\n]{0,200}+\}""")
-_MYST_LABEL = re.compile(r"\n[ \t]*+(?:\(([^()\n]{1,200}+)\)=|:?(?:name|label):[ \t]++([^\n]++))")
-_MYST_ROLE = re.compile(r"\{(?:std:)?(?P<role>ref|numref|doc|download)\}`(?P<content>[^`]{1,400}+)`")
-_MYST_DIRECTIVE = re.compile(r"(?:```|:::)\{(?P<name>[\w-]++)\}[ \t]*+(?P<argument>[^\n]*+)")
-_FENCE_END = re.compile(r"\n[ \t]*+(?:```|:::)|\Z")
-_FOOTNOTE = re.compile(r"\[\^([^\]\s]{1,80}+)\]:")
-_PASTED_PAGE = re.compile(
+_ATTRIBUTE_ID = regex(r"""\{:?[^{}#\n]{0,80}?(?:#|\bid=["']?)([\w.:-]++)[^{}\n]{0,200}+\}""")
+_MYST_LABEL = regex(r"\n[ \t]*+(?:\(([^()\n]{1,200}+)\)=|:?(?:name|label):[ \t]++([^\n]++))")
+_MYST_ROLE = regex(r"\{(?:std:)?(?P<role>ref|numref|doc|download)\}`(?P<content>[^`]{1,400}+)`")
+_MYST_DIRECTIVE = regex(r"(?:```|:::)\{(?P<name>[\w-]++)\}[ \t]*+(?P<argument>[^\n]*+)")
+_FENCE_END = regex(r"\n[ \t]*+(?:```|:::)|\Z")
+_FOOTNOTE = regex(r"\[\^([^\]\s]{1,80}+)\]:")
+_PASTED_PAGE = regex(
     r"""(?: --8<--[ ]++["'] | \{\{\#include[ ]++ | <!--[ ]?@include:[ ]*+ | \{%-?[ ]*+include[\w-]*+\s++["']?
           | \{!\s*+ | \bfrom[ ]["'] )
     ([^\s"'{}:#]+?\.mdx?)\b""",
@@ -64,15 +65,15 @@ _FRAMES = (
     r"(?i:/|end|tab|badge|tip|image|img|figure|alert|note|hint|warning|caution|callout|details|raw|highlight|if|else"
     r"|info|danger)"
 )
-_BUILT_CONTENT = re.compile(
+_BUILT_CONTENT = regex(
     rf"""\n(?:
         [ \t]*+(?: -+8<-+ | :::[ ]+(?!{_FRAMES})[A-Za-z_][\w.]*+(?![^\n]) | \[\[autodoc | <!--[ ]?@include | @\[?include
                  | (?:\{{\{{[%<]?+|\{{[%!]-?+)[ ]*+(?!{_FRAMES}) | <(?!{_FRAMES})[A-Z][a-z]\w*+[\s/>] )
       | [A-Z]++(?:_[A-Z]++){{2,}}+[ ]*+(?:\n|\Z) )""",
     re.VERBOSE,
 )
-_BUILT_BY_MYST = re.compile(r"\{(?:eval-rst|include|auto\w+|py:\w+|doxygen\w+|glossary)\}")
-_FRONT_MATTER_KEY = re.compile(r"^([\w-]++)[ \t]*+[:=]([^\n]*+)", re.MULTILINE)
+_BUILT_BY_MYST = regex(r"\{(?:eval-rst|include|auto\w+|py:\w+|doxygen\w+|glossary)\}")
+_FRONT_MATTER_KEY = regex(r"^([\w-]++)[ \t]*+[:=]([^\n]*+)", re.MULTILINE)
 
 
 def opening_bracket(text: str, closing: int) -> int | None:

@@ -22,16 +22,15 @@ from docsreview.engine.links.files import (
 )
 from docsreview.engine.links.repair import MOST_CANDIDATES, Repair, escaped, path_to, written_path
 from docsreview.engine.links.resolver import Broken, Resolver
+from docsreview.engine.regexes import regex
 from docsreview.engine.tree import Move
 
-_HOST = re.compile(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov|ai|co|info|app))(?:[/#?]|$)")
-_MAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_WRAPPED_URL = re.compile(r"""[\[("'`]++(https?://(?:[^\s\[\]()"'`]|\([^\s()]*+\))++)[\])"'`]*+""")
-_MISTYPED_SCHEME = re.compile(r"(https?)(?://|;//)(?=\w)")
+_HOST = regex(r"(?:www\.[\w.-]+|[\w.-]+\.(?:com|org|net|io|dev|edu|gov|ai|co|info|app))(?:[/#?]|$)")
+_MAIL = regex(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_WRAPPED_URL = regex(r"""[\[("'`]++(https?://(?:[^\s\[\]()"'`]|\([^\s()]*+\))++)[\])"'`]*+""")
+_MISTYPED_SCHEME = regex(r"(https?)(?://|;//)(?=\w)")
 # Every folder may have one, so the name alone says nothing.
-_COMMON_NAME = re.compile(
-    r"(?:readme|_?index|main|mod|lib|__init__|license|makefile|overview|docs?|src|tests?|examples?)\b"
-)
+_COMMON_NAME = regex(r"(?:readme|_?index|main|mod|lib|__init__|license|makefile|overview|docs?|src|tests?|examples?)\b")
 _KINDS_OF_SUFFIX = (PAGE_SUFFIXES, (".yml", ".yaml"), IMAGE_SUFFIXES)
 _SURE_SIMILARITY = 85
 

@@ -9,12 +9,13 @@ from docsreview.engine.links.files import folder_of, is_inside, joined
 from docsreview.engine.links.page import Link, normal_name
 from docsreview.engine.links.repair import Repair
 from docsreview.engine.links.resolver import Resolver, is_template
+from docsreview.engine.regexes import regex
 from docsreview.engine.sites.site import letters_of
 from docsreview.engine.sites.sphinx import BUILT_IN_PAGES, Sphinx
 
 # A label that an extension or another project may define.
 _FOREIGN_LABELS = r"intersphinx|breathe|exhale|autoapi|apidoc|argparse|click|def setup|sys\.path.*ext"
-_CODE_LIKE = re.compile(r"""[`"'$=,:^*\\<>{}|+]|^\W|^.$|\w\.\w+\.\w|\(\)|^\d+-\d+$|^[a-zA-Z]-[a-zA-Z]""")
+_CODE_LIKE = regex(r"""[`"'$=,:^*\\<>{}|+]|^\W|^.$|\w\.\w+\.\w|\(\)|^\d+-\d+$|^[a-zA-Z]-[a-zA-Z]""")
 _MOST_COMPARED = 5000
 
 

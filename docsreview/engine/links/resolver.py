@@ -17,6 +17,7 @@ from docsreview.engine.links.extraction import line_count_of
 from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, joined, name_of
 from docsreview.engine.links.own_urls import OwnUrls
 from docsreview.engine.links.page import Form, Link
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.sites import forge_of, sites_of
 from docsreview.engine.sites.other import OtherSite
@@ -26,9 +27,9 @@ from docsreview.engine.sites.sphinx import Sphinx
 State = Literal["fine", "unknown", "no-anchor", "no-file"]
 _BEST_FIRST: tuple[State, ...] = ("fine", "unknown", "no-anchor", "no-file")
 
-_LINES = re.compile(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+_LINES = regex(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 # Their text is shown somewhere else, so their relative links count from a place that is not known.
-_TEMPLATE = re.compile(
+_TEMPLATE = regex(
     r"(?:^|/)(?:[\w.-]*templates?|_includes|_layouts|_?partials|_?snippets|archetypes|skeleton|\.changeset|[^/]*\{\{[^/]*)/"
     r"|(?:^|[-_./])(?:template|tmpl|tpl)\.\w+$",
     re.IGNORECASE,

@@ -9,20 +9,21 @@ from docsreview.engine.links.directives import directive_links, role_links
 from docsreview.engine.links.page import Form, Heading, Link, Page, link_at, normal_name
 from docsreview.engine.readers.passage import HIDDEN, Passage, Span, as_hidden, hide
 from docsreview.engine.readers.samples import indented_block_end
+from docsreview.engine.regexes import regex
 
-ROLE = re.compile(r":(?<![\w:+]:)(?:std:)?(?P<role>ref|numref|doc|download):`(?P<content>[^`]{1,400}+)`")
-LABEL = re.compile(r"\.\. ++_(`[^`\n]++`|(?:[^:\n\\]|\\.|:(?=\S)){1,200}+):")
-_LITERAL = re.compile(r"``(?:[^`\n]|`(?!`)|\n(?!\n)){1,500}+``")
-_COMMENT = re.compile(r"\.\.(?<!\S\.\.)(?:[ ]++(?![_\[|]|[\w:.+-]+?[ ]?::)|(?=\n[ ]++\S))")
-_DIRECTIVE = re.compile(r"\.\. ++(?:\|[^|\n]++\| ++)?(?P<name>[\w:.+-]+?) ?::(?!\S)[ \t]*+(?P<argument>[^\n]*+)")
-_DESTINATION = re.compile(r"[ \t]*+(?:\n[ \t]++)?(\S++)[ \t]*+(?=\n(?![ \t]++[^\s.])|\Z)")
-_INTERPRETED = re.compile(r"`(?<![\w`]`)(?=\S)([^`]{1,1000}+)`(_{0,2})")
-_WORD_REFERENCE_END = re.compile(r"_(?<=[A-Za-z0-9]_)(?=[\s.,;:)]|\Z)")
-_WORD_AT_END = re.compile(r"(?<![^\s(])[A-Za-z0-9]++(?:[-_.][A-Za-z0-9]++)*+\Z")
-_UNDERLINE = re.compile(r"""\n([=\-~^"'`#*+_.:<>!$%&,;?@/\\|])\1++[ \t]*+(?=\n|\Z)""")
-_OTHER_NAMES = re.compile(r"\.\. \[#?([\w.-]++)\]|:name:[ \t]++([^\n]++)")
-_HTML_ID = re.compile(r"""\b(?:id|name)=["']([^"'\n]++)""")
-_TITLE_MARKUP = re.compile(r":[\w:]{1,40}:(?=`)|\s<[^<>]*+>(?=`)|`_*+|[*\\]")
+ROLE = regex(r":(?<![\w:+]:)(?:std:)?(?P<role>ref|numref|doc|download):`(?P<content>[^`]{1,400}+)`")
+LABEL = regex(r"\.\. ++_(`[^`\n]++`|(?:[^:\n\\]|\\.|:(?=\S)){1,200}+):")
+_LITERAL = regex(r"``(?:[^`\n]|`(?!`)|\n(?!\n)){1,500}+``")
+_COMMENT = regex(r"\.\.(?<!\S\.\.)(?:[ ]++(?![_\[|]|[\w:.+-]+?[ ]?::)|(?=\n[ ]++\S))")
+_DIRECTIVE = regex(r"\.\. ++(?:\|[^|\n]++\| ++)?(?P<name>[\w:.+-]+?) ?::(?!\S)[ \t]*+(?P<argument>[^\n]*+)")
+_DESTINATION = regex(r"[ \t]*+(?:\n[ \t]++)?(\S++)[ \t]*+(?=\n(?![ \t]++[^\s.])|\Z)")
+_INTERPRETED = regex(r"`(?<![\w`]`)(?=\S)([^`]{1,1000}+)`(_{0,2})")
+_WORD_REFERENCE_END = regex(r"_(?<=[A-Za-z0-9]_)(?=[\s.,;:)]|\Z)")
+_WORD_AT_END = regex(r"(?<![^\s(])[A-Za-z0-9]++(?:[-_.][A-Za-z0-9]++)*+\Z")
+_UNDERLINE = regex(r"""\n([=\-~^"'`#*+_.:<>!$%&,;?@/\\|])\1++[ \t]*+(?=\n|\Z)""")
+_OTHER_NAMES = regex(r"\.\. \[#?([\w.-]++)\]|:name:[ \t]++([^\n]++)")
+_HTML_ID = regex(r"""\b(?:id|name)=["']([^"'\n]++)""")
+_TITLE_MARKUP = regex(r":[\w:]{1,40}:(?=`)|\s<[^<>]*+>(?=`)|`_*+|[*\\]")
 # What these add to a page has no anchor of its own.
 _PLAIN_DIRECTIVES = frozenset(
     """note warning tip hint important caution attention danger error admonition seealso image figure code code-block

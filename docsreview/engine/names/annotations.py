@@ -3,7 +3,7 @@
 import builtins
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import tokens_of
@@ -81,10 +81,23 @@ def _parsed(text: str) -> tuple[set[str], set[int]] | None:
 
 
 def _may_be_bound(name: str, code: str) -> bool:
-    return any(sign in code for sign in (f"class {name}", f"\n{name} =", f"import {name}", f" {name},\n", f" {name}("))
+    return any(
+        sign in code
+        for sign in (
+            f"class {name}",
+            f"\n{name} =",
+            f"import {name}",
+            f"  {name} = ",
+            f"[{name}:",
+            f" {name},\n",
+            f" {name}(",
+        )
+    )
 
 
-def deferred_type_names(reading: SourceReading) -> tuple[list[tuple[str, int]], set[str]]:
+def deferred_type_names(
+    reading: SourceReading, has_near_name: Callable[[str], object]
+) -> tuple[list[tuple[str, int]], set[str]]:
     """The unbound names in annotations that Python does not evaluate, each with its offset; and the bound names."""
     text = reading.text
     patterns = _ANNOTATIONS if "from __future__ import annotations" in text else _QUOTED_ANNOTATIONS
@@ -96,8 +109,9 @@ def deferred_type_names(reading: SourceReading) -> tuple[list[tuple[str, int]], 
     names = set(_TYPE_NAME.findall(_UNCHECKED.sub("", "\n".join([*written, *commented])))) - _BUILT_IN
     names = {name for name in names if name[0].isupper() or commented}
     names.difference_update(tokens_of(" ".join(re.findall(r"import (\([^()]*+|[^\n]*+)", code))) if names else ())
-    # Parsing is slow, so it is kept for the files in which some name shows no sign of being bound.
-    if len(names) > _MOST_SUSPECTS or all(_may_be_bound(name, code) for name in names) or not (parsed := _parsed(text)):
+    # Parsing is slow, so it is kept for the files in which some name could be a slip and shows no sign of being bound.
+    is_suspect = (not _may_be_bound(name, code) and has_near_name(name) for name in names)
+    if len(names) > _MOST_SUSPECTS or not any(is_suspect) or not (parsed := _parsed(text)):
         return [], set()
     bound, lines = parsed[0] | _BUILT_IN, parsed[1]
     masked, unbound = _without_prose(reading), names - bound

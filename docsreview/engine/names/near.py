@@ -1,11 +1,12 @@
 """Telling how a wrong name differs from a real one."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from docsreview.engine.english.lexicon import commonness, is_english
 from docsreview.engine.names.spelling import convention_of, key_of, with_words_replaced, words_of
+from docsreview.engine.nearness import edits_between
 
 Slip = Literal["misspelt", "order", "case", "ending", "word", "convention", "sibling"]
 _SLIPS: tuple[Slip, ...] = ("case", "misspelt", "order", "ending", "word", "convention", "sibling")
@@ -29,22 +30,8 @@ class Likeness(NamedTuple):
         return _SLIPS.index(self.slip), self.edits, self.fix != self.name
 
 
-def edits_between(one: str, other: str) -> int:
-    """A swap of two neighbours counts as one."""
-    from rapidfuzz.distance import OSA
-
-    return OSA.distance(one, other)
-
-
 def allowed_edits(text: str) -> int:
     return 1 if len(text) < 7 else 2 if len(text) < 14 else 3 if len(text) < 22 else 5
-
-
-def within_edits(text: str, choices: Collection[str], edits: int) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    return [match[0] for match in process.extract(text, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)]
 
 
 def differing_words(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import permutations
 
-from docsreview.engine.names.near import allowed_edits, within_edits
+from docsreview.engine.names.near import allowed_edits
 from docsreview.engine.names.spelling import key_of, words_of
+from docsreview.engine.nearness import RememberedSearch, within_edits
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import real_names
 
@@ -49,42 +50,15 @@ class NearNames:
         return sorted(spelling for each in keys for spelling in self._spellings[each])
 
 
-class RememberedNearNames:
-    """Whether two names are near depends on those two alone, so an old answer only needs the names added since."""
-
+class RememberedNearNames(RememberedSearch):
     def __init__(self, repository: Repository) -> None:
-        self._cache, self._real = repository.cache, repository.shared(real_names)
-        listed, self._old = self._cache.table("near names").get("", ("", {}))
-        old_names = set(listed.split())
-        self._added = self._real - old_names
-        self._is_changed = bool(self._added) or len(old_names) != len(self._real)
-        self._listed: str = " ".join(self._real) if self._is_changed else listed
-        self._new: dict[str, list[str]] = {}
-
-    @cached_property
-    def _among_all(self) -> NearNames:
-        return NearNames(self._real)
-
-    @cached_property
-    def _among_added(self) -> NearNames:
-        return NearNames(self._added)
+        super().__init__(
+            repository.cache, "near names", repository.shared(real_names), lambda names: NearNames(names).of
+        )
 
     @cached_property
     def _keys(self) -> str:
-        return key_of(self._listed)
+        return key_of(self.listed)
 
     def has_inside(self, word: str) -> bool:
         return word in self._keys
-
-    def of(self, name: str) -> list[str]:
-        if name not in self._old:
-            near = self._among_all.of(name)
-        else:
-            added = self._among_added.of(name) if self._added else []
-            near = sorted([*filter(self._real.__contains__, self._old[name]), *added])
-        self._new[name] = near
-        return near
-
-    def save(self) -> None:
-        is_changed = self._is_changed or self._new != self._old
-        self._cache.replace("near names", {"": (self._listed, self._new)}, is_changed=is_changed)

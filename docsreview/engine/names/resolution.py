@@ -6,10 +6,11 @@ from typing import NamedTuple
 from docsreview.engine.documents import tokens_of
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.names.modules import ModuleIndex
-from docsreview.engine.names.near import Likeness, allowed_edits, differing_words, edits_between, likeness, within_edits
+from docsreview.engine.names.near import Likeness, allowed_edits, differing_words, likeness
 from docsreview.engine.names.references import OWN_TYPE, Chain, distinct_references
 from docsreview.engine.names.spelling import key_of, words_of
 from docsreview.engine.names.type_index import TypeIndex
+from docsreview.engine.nearness import edits_between, within_edits
 from docsreview.engine.readers import language_of
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_names, real_names

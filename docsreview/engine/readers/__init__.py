@@ -1,7 +1,5 @@
 """One reader for each format, and the choice among them."""
 
-import re
-
 from docsreview.engine.readers import languages
 from docsreview.engine.readers.asciidoc import AsciiDocReading
 from docsreview.engine.readers.markdown import MarkdownReading, MdxReading
@@ -9,6 +7,7 @@ from docsreview.engine.readers.notebook import NotebookReading
 from docsreview.engine.readers.reading import Reading
 from docsreview.engine.readers.rst import RstReading
 from docsreview.engine.readers.source import SourceReading
+from docsreview.engine.regexes import regex
 
 PAGES: dict[str, type[Reading]] = {
     "md": MarkdownReading,
@@ -21,7 +20,7 @@ PAGES: dict[str, type[Reading]] = {
     "asciidoc": AsciiDocReading,
 }
 # Most text files are data. Those that are documentation borrow reStructuredText's habits.
-_PLAIN_TEXT_PAGE = re.compile(
+_PLAIN_TEXT_PAGE = regex(
     r"(?:^|/)(?:(?:readme|install|changes|changelog|history|news|contributing|hacking|faq|todo|usage|upgrading"
     r"|release[-_]?notes)(?:\.txt)?|(?:docs?|documentation|manual)/(?:.*/)?(?!.*(?:require|constrain|word|robots))[^/]*\.txt)$"
 )

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from docsreview.engine.readers.passage import Passage, Sample, as_hidden, hide
 from docsreview.engine.readers.reading import PageReading
+from docsreview.engine.regexes import regex
 
-_BLOCK = re.compile(
+_BLOCK = regex(
     r"""
       ^(-{4,}|\.{4,}|\+{4,}|```)[\w ]*+\n.*?(?:^\1[ \t]*$|\Z)   # listings, literals and passthroughs
     | ^\[(?:source|listing|literal)[^\n]*+(?:\n(?![-.]{4})[^\n]++)*+
@@ -14,7 +15,7 @@ _BLOCK = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
-_MARKUP = re.compile(
+_MARKUP = regex(
     r"^:[\w!-]++:[^\n]*|^\[[^\n]*\]$|\[\[[^\[\]\n]{1,200}+\]\]|<<[^,>\n]{1,200}+|(?<!\w)[a-z]++::?[^\s\[]{0,500}+(?=\[)"
     r"|(?<!\w)\+[^\s+][^+\n]{0,200}+\+",
     re.MULTILINE,

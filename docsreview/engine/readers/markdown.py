@@ -10,14 +10,15 @@ from typing import Any
 from docsreview.engine.readers.passage import Passage, Sample, Span, hide
 from docsreview.engine.readers.reading import PageReading
 from docsreview.engine.readers.samples import find_samples
+from docsreview.engine.regexes import regex
 from docsreview.engine.text import printable
 
 Event = tuple[Any, dict[str, int]]
 
-_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NON_ASCII = regex(r"[^\x00-\x7f]+")
 # What MkDocs and HTML containers indent is prose, though CommonMark reads it as code.
-_CONTAINER = re.compile(r"""[ \t]*+(?:!!!|\?\?\?|===\+? ["']|:[ \t]|</?[A-Za-z])""")
-_PROSE_DIRECTIVE = re.compile(
+_CONTAINER = regex(r"""[ \t]*+(?:!!!|\?\?\?|===\+? ["']|:[ \t]|</?[A-Za-z])""")
+_PROSE_DIRECTIVE = regex(
     r"\{(?:note|warning|tip|hint|important|caution|attention|danger|error|seealso|admonition|dropdown|topic|sidebar"
     r"|margin|card|grid|tab|figure|list-table|version|deprecated|eval-rst|glossary)"
 )
@@ -27,8 +28,8 @@ _MACHINE_TEXT = (
     re.compile(r"\{%-? *(?:highlight|raw)\b.*?(?:\{%-? *end|\Z)", re.DOTALL),
     re.compile(r"""\n(?:import|export) [^\n]*+(?<=[;'"{])"""),
 )
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
-_FRONT_MATTER_PROSE = re.compile(r"^(?:title|description|summary) ?[:=]([^\n]*)", re.MULTILINE)
+_FRONT_MATTER = regex(r"\A(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER_PROSE = regex(r"^(?:title|description|summary) ?[:=]([^\n]*)", re.MULTILINE)
 
 
 def _character_offsets(text: str) -> Callable[[int], int]:

@@ -9,10 +9,11 @@ from typing import Any
 from docsreview.engine.readers.markdown import MarkdownPage
 from docsreview.engine.readers.passage import HIDDEN
 from docsreview.engine.readers.reading import PageReading, ReadError
+from docsreview.engine.regexes import regex
 
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_SOURCE = re.compile(rf'"source"\s*+:\s*+(\[\s*+(?:{_STRING}\s*+,?\s*+)*+\]|{_STRING})')
-_SYNTAX = re.compile(r'\A\[?\s*+"|(?P<line>\\n(?:"\s*+,\s*+")?)|"\s*+,\s*+"|"\s*+\]?\Z|\\u[0-9A-Fa-f]{4}|\\.')
+_SOURCE = regex(rf'"source"\s*+:\s*+(\[\s*+(?:{_STRING}\s*+,?\s*+)*+\]|{_STRING})')
+_SYNTAX = regex(r'\A\[?\s*+"|(?P<line>\\n(?:"\s*+,\s*+")?)|"\s*+,\s*+"|"\s*+\]?\Z|\\u[0-9A-Fa-f]{4}|\\.')
 
 
 def _as_markdown(syntax: re.Match[str]) -> str:

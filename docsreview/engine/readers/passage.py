@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from docsreview.engine.findings import Place
+from docsreview.engine.regexes import regex
 
 HIDDEN = "\x01"
 """Stands for each character that is not prose. Unlike a space, it keeps the words on its two sides apart."""
@@ -44,7 +45,7 @@ def as_hidden(match: re.Match[str]) -> str:
     return HIDDEN * len(match[0])
 
 
-_INLINE_CODE = re.compile(
+_INLINE_CODE = regex(
     r"""
       `(?:``[^`]{1,300}+```|`.{1,300}?``|(?:[^`\n]|\n(?![ \t]*\n)){1,300}+`(?P<link>(?<=>`)_)?)
     | :(?:[\w.+-]{1,30}+:){1,3}+(?=`)
@@ -54,7 +55,7 @@ _INLINE_CODE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_NOT_WORDS = re.compile(
+_NOT_WORDS = regex(
     r"""
       \](?:\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+\)?|\[[^\[\]\n]{0,200}+\])  # a link's destination or label
     | \[\^[^\]\n]{1,80}+\] | \[[^\]\n]{1,200}+\](?:_|:[ \t]+\S+[/.\#]\S*)       # footnotes and definitions
@@ -71,7 +72,7 @@ _NOT_WORDS = re.compile(
     re.VERBOSE,
 )
 # Paths, addresses, qualified names, calls, flags and assignments, whole.
-_CODE_TOKEN = re.compile(
+_CODE_TOKEN = regex(
     r"""(?<![^\s\x01(\["'*])(?:
           --?[A-Za-z][\w-]*+
         | [./~]++\w[^\s\x01]*+
@@ -79,8 +80,8 @@ _CODE_TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_COMMENT_IN_SAMPLE = re.compile(r"(?:^|(?<=\s))(?:#|//+)[ ]+([A-Za-z][^\n]*)", re.MULTILINE)
-_LINE_OF_CODE = re.compile(
+_COMMENT_IN_SAMPLE = regex(r"(?:#(?<!\S#)|//(?<!\S//)/*+)[ ]++([A-Za-z][^\n]*+)")
+_LINE_OF_CODE = regex(
     r"""^[ \t]*+(?:
           (?=[^=(\n]*+[=(])(?:[^/\n]++|/(?!/))++(?:(?<=[;{])|(?<=[;{][ ])|(?<==[ ][\[(]))(?://[^\n]*+)?$
         | [\w.\[\]]++[ ]?(?:[-+*|:]?=|<<)[ ]?[\w.]*+[("'\[][^\n]*

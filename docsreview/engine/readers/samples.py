@@ -4,28 +4,29 @@ import re
 from functools import lru_cache
 
 from docsreview.engine.readers.passage import Sample
+from docsreview.engine.regexes import regex
 
 _CODE_DIRECTIVES = (
     "code|code-block|sourcecode|code-cell|code-tab|literalinclude|parsed-literal|highlight|math|raw|graphviz|digraph|"
     "graph|mermaid|uml|tikz|plot|ipython|jupyter-execute|doctest|testcode|testoutput|testsetup|testcleanup|"
     "productionlist|toctree|autosummary|bibliography|prompt|console"
 )
-_OPENING = re.compile(
+_OPENING = regex(
     rf"""
-      ```++(?P<ticks>[^`\n]*+)$ | ~~~++(?P<tildes>[\w+-]*+)$
+      ````*+(?P<ticks>[^`\n]*+)$ | ~~~~*+(?P<tildes>[\w+-]*+)$
     | >>>(?P<doctest>[ \n])
     | \.\.[ ]+(?P<directive>{_CODE_DIRECTIVES})[ ]?::[ \t]*+(?P<language>[\w+-]*+)
     | ::(?P<literal>[ \t]*)$
     | <(?P<tag>pre|code(?=>[ \t]*$))\b
-    | [@\\](?P<command>code|verbatim|dot|f\[)(?![\w ])
-    | @example(?P<example>\b)
+    | \\(?P<doxygen>code|verbatim|dot|f\[)(?![\w ])
+    | @(?:(?P<javadoc>code|verbatim|dot|f\[)(?![\w ])|example(?P<example>\b))
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
-_NEXT_TAG = re.compile(r"\n[ \t]*+@\w")
-_LEADING_SPACE = re.compile(r"[ \t]*+(?:(?:[-*+]|(?:\d{1,3}|#)\.)[ ]++)?")
-_TABBED_LINES = re.compile(r"(?:(?<=[ ]{2})\t[^\n]*+\n?[ \t]*?)++")
+_BLANK_LINE = regex(r"\n[ \t]*+(?=\n)")
+_NEXT_TAG = regex(r"\n[ \t]*+@\w")
+_LEADING_SPACE = regex(r"[ \t]*+(?:(?:[-*+]|(?:\d{1,3}|#)\.)[ ]++)?")
+_TABBED_LINES = regex(r"(?:(?<=[ ]{2})\t[^\n]*+\n?[ \t]*?)++")
 
 
 @lru_cache(maxsize=128)
@@ -67,8 +68,9 @@ def _sample_at(opening: re.Match[str], text: str) -> Sample | None:
             return Sample(end, max(end, indented_block_end(text, line_start)))
         case "tag":
             return Sample(start, _past(f"</{opening['tag']}>", text, end))
-        case "command":
-            return Sample(start, _past("f]" if opening["command"] == "f[" else f"end{opening['command']}", text, end))
+        case "doxygen" | "javadoc":
+            command = opening[0][1:]
+            return Sample(start, _past("f]" if command == "f[" else f"end{command}", text, end))
         case "example":
             return Sample(start, _next(_NEXT_TAG, text, end))
     return None

@@ -8,22 +8,29 @@ from itertools import accumulate
 
 from docsreview.engine.findings import Place
 from docsreview.engine.readers.languages import GO, PYTHON, SHELL, Language
-from docsreview.engine.readers.passage import HIDDEN, Passage, Sample, as_hidden, as_spaces
+from docsreview.engine.readers.passage import HIDDEN, Passage, Sample, as_hidden
 from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading, offsets_of
 from docsreview.engine.readers.samples import find_samples, find_tabbed_samples
+from docsreview.engine.regexes import regex
 
-_LINE_MARKERS = re.compile(r"(?:\A|(?<=\n))[ \t]*+(?://++[!<]{0,2}|#++:?)")
-_BLOCK_MARKERS = re.compile(r"\A(?:/\*++[!<]{0,2}|=begin)|(?<=\n)[ \t]*+\*(?![*/])|\*/\Z|=end\Z")
-_QUOTES = re.compile(r"""\A(?:\"{3}|'{3}|["'`])|(?:\"{3}|'{3}|["'`])\Z""")
-_ESCAPE = re.compile(r"\\(?:(?P<space>[nrt\n])|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|[0-7]+(?:\[[\d;]*m)?|.)")
-_INTERPOLATION = re.compile(r"[$#]?\{[^{}\n]{0,200}+\}|\$\([^\n]{0,200}?\)")
+# Each opens with a line feed, which is many times faster to search for than a line's start.
+_LINE_MARKERS = regex(r"\n[ \t]*+(?://++[!<]{0,2}|#++:?)")
+_BLOCK_MARKERS = regex(r"\n(?:(?<=\A\n)(?:/\*++[!<]{0,2}|=begin)|[ \t]*+\*(?![*/])|=end\Z)")
+_ESCAPE = regex(r"\\(?:(?P<space>[nrt\n])|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|[0-7]+(?:\[[\d;]*m)?|.)")
+_INTERPOLATION = regex(r"[$#]?\{[^{}\n]{0,200}+\}|\$\([^\n]{0,200}?\)")
 # Two plain words in a row, or a capitalised one that opens the string.
-_SENTENCE = re.compile(r"""\A["'`]+[A-Z][a-z]+ \w|(?<=[A-Za-z][a-z]) [a-z]+(?:[ .,:!?]|["'`]\Z)""")
+_SENTENCE = regex(r""" (?<=[A-Za-z][a-z] )[a-z]++(?:[ .,:!?]|["'`]\Z)""")
+_OPENS_AS_A_SENTENCE = regex(r"""["'`]++[A-Z][a-z]++ \w""")
 # In a test, a string is data unless it names the test or tells of its failure.
-_REPORTING_CALL = re.compile(r"\b(?:Errorf?|Fatalf?|Logf?|Skipf?|fail|skip|it|test|describe|panic!)\(\s*f?\Z|reason=\Z")
+_REPORTING_CALL = regex(r"\b(?:Errorf?|Fatalf?|Logf?|Skipf?|fail|skip|it|test|describe|panic!)\(\s*f?\Z|reason=\Z")
 # A longer string is an embedded file.
 _LONGEST_MESSAGE = 20_000
 _OPEN_EXPRESSION = ("(", ",", "[", "{", "=", "+", "\\", "%")
+
+
+def _without_quotes(string: str) -> str:
+    quote = string[:3] if string.startswith(string[0] * 3) else string[0]
+    return (" " * len(quote) + string[len(quote) :].removesuffix(quote)).ljust(len(string))
 
 
 class Comment(Passage):
@@ -31,7 +38,9 @@ class Comment(Passage):
 
     @cached_property
     def body(self) -> str:
-        return (_BLOCK_MARKERS if self.raw.startswith(("/*", "=")) else _LINE_MARKERS).sub(as_spaces, self.raw)
+        markers = _BLOCK_MARKERS if self.raw.startswith(("/*", "=")) else _LINE_MARKERS
+        text = self.raw.removesuffix("*/") if self.raw.startswith("/*") else self.raw
+        return markers.sub(lambda marker: "\n".ljust(len(marker[0])), f"\n{text}")[1:].ljust(len(self.raw))
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -41,7 +50,7 @@ class Comment(Passage):
 class Docstring(Passage):
     @cached_property
     def body(self) -> str:
-        return _QUOTES.sub(as_spaces, self.raw)
+        return _without_quotes(self.raw)
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -56,7 +65,7 @@ class Message(Passage):
         def without_escape(escape: re.Match[str]) -> str:
             return "  " if escape["space"] else HIDDEN * len(escape[0])
 
-        text = _QUOTES.sub(as_spaces, self.raw)
+        text = _without_quotes(self.raw)
         return _INTERPOLATION.sub(as_hidden, _ESCAPE.sub(without_escape, text) if self.takes_escapes else text)
 
     def escaped(self, text: str) -> str | None:
@@ -103,7 +112,9 @@ class SourceReading(Reading):
 
     def _is_message(self, index: int) -> bool:
         part = self.parts[index]
-        if len(part) > _LONGEST_MESSAGE or part[0] not in "\"'`" or not _SENTENCE.search(part):
+        if len(part) > _LONGEST_MESSAGE or part[0] not in "\"'`":
+            return False
+        if not (_SENTENCE.search(part) or _OPENS_AS_A_SENTENCE.match(part)):
             return False
         return not self._is_test or bool(_REPORTING_CALL.search(self.parts[index - 1][-24:]))
 

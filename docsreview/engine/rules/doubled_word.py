@@ -18,7 +18,7 @@ from docsreview.engine.english.lexicon import COMMON, commonness, fit, pair_comm
 from docsreview.engine.english.morphology import base_of_participle
 from docsreview.engine.english.word_classes import ARTICLES, DETERMINERS, FUNCTION_WORDS, SURELY_ENGLISH, words
 from docsreview.engine.findings import Finding
-from docsreview.engine.paragraphs import Paragraph, suspect_paragraphs
+from docsreview.engine.paragraphs import Paragraph, suspect_places
 from docsreview.engine.readers.passage import HIDDEN
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
@@ -146,9 +146,9 @@ def _finding(document: Document, paragraph: Paragraph, index: int) -> Finding:
 def doubled_words(document: Document) -> list[Finding]:
     return [
         _finding(document, paragraph, index)
-        for paragraph in suspect_paragraphs(document, _repeats)
-        for index in _repeats(paragraph.words)
-        if paragraph.piece(index + 1).text.islower()
+        for paragraph, index in suspect_places(document, _repeats)
+        if paragraph.word(index) == paragraph.word(index + 1)
+        and paragraph.piece(index + 1).text.islower()
         and (paragraph.piece(index).text.islower() or paragraph.opens_sentence(index))
         and paragraph.word(index) not in _ON_PURPOSE
         and _stands_in_a_sentence(paragraph, index)

@@ -26,7 +26,8 @@ from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.names.mentions import Mention, tells_history
-from docsreview.engine.names.near import likeness, within_edits
+from docsreview.engine.names.near import likeness
+from docsreview.engine.nearness import within_edits
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule

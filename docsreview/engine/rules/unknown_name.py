@@ -35,9 +35,10 @@ from docsreview.engine.names import suspects
 from docsreview.engine.names.definitions import ASSIGNED, Search, definitions_among, find_definitions, with_definition
 from docsreview.engine.names.guesses import Guess, guesses_by_file, with_headers
 from docsreview.engine.names.mentions import Mention, mentions_of, tells_history
-from docsreview.engine.names.near import Likeness, edits_between, is_plural_of
+from docsreview.engine.names.near import Likeness, is_plural_of
 from docsreview.engine.names.spelling import convention_of, is_compound, words_of
 from docsreview.engine.names.type_index import declared_types
+from docsreview.engine.nearness import edits_between
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 

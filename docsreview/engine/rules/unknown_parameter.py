@@ -38,11 +38,11 @@ from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Parameter
 from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
-from docsreview.engine.names.near import edits_between
 from docsreview.engine.names.parameter_mentions import StrayMention, keyword_strays, quoted_strays
 from docsreview.engine.names.signatures import Documented, documented_signatures
 from docsreview.engine.names.spelling import key_of, words_of
 from docsreview.engine.names.styles import Entry
+from docsreview.engine.nearness import edits_between
 from docsreview.engine.readers.languages import PYTHON, RUST
 from docsreview.engine.regexes import regex
 from docsreview.engine.rules.rule import Rule, collected

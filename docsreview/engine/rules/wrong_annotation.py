@@ -34,7 +34,7 @@ from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.annotations import Annotated, deferred_type_names, dimensioned_types
 from docsreview.engine.names.definitions import definition_in, with_definition
-from docsreview.engine.names.near import edits_between, within_edits
+from docsreview.engine.nearness import edits_between, within_edits
 from docsreview.engine.readers.languages import PYTHON
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.source import SourceReading
@@ -48,7 +48,7 @@ def _finding(document: Document, name: str, offset: int, fix: str, message: str)
 
 
 def _unknown_types(document: Document, reading: SourceReading) -> Iterator[Finding]:
-    unbound, bound = deferred_type_names(reading)
+    unbound, bound = deferred_type_names(reading, lambda name: _nearest(name, document.names))
     fixes = {name: _nearest(name, bound) for name in {name for name, _ in unbound}}
     for name, offset in unbound:
         if fix := fixes[name]:
@@ -56,7 +56,7 @@ def _unknown_types(document: Document, reading: SourceReading) -> Iterator[Findi
 
 
 def _nearest(name: str, bound: set[str]) -> str | None:
-    near = [each for each in within_edits(name, sorted(bound), 1 if len(name) < 9 else 2) if _is_slip(name, each)]
+    near = [each for each in within_edits(name, bound, 1 if len(name) < 9 else 2) if _is_slip(name, each)]
     return min(near, key=lambda each: (edits_between(name, each), each)) if near and len(name) > 2 else None
 
 

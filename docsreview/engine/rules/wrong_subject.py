@@ -29,9 +29,10 @@ from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Declaration
 from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
-from docsreview.engine.names.near import allowed_edits, edits_between, is_plural_of
+from docsreview.engine.names.near import allowed_edits, is_plural_of
 from docsreview.engine.names.siblings import shared_part
 from docsreview.engine.names.spelling import is_compound, key_of, words_of
+from docsreview.engine.nearness import edits_between
 from docsreview.engine.readers.languages import GO, PROTOBUF
 from docsreview.engine.regexes import regex
 from docsreview.engine.rules.rule import Rule, collected

@@ -14,7 +14,6 @@ It gives no advice on style. It leaves alone what speakers differ on (`a SQL` or
 the name of a variable.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress, count
@@ -23,12 +22,13 @@ from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.grammar import articles, confusions, number, phrases, verbs
 from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
-from docsreview.engine.paragraphs import Paragraph, in_case_of, suspect_paragraphs
+from docsreview.engine.paragraphs import Paragraph, in_case_of, suspect_places
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 from docsreview.engine.spelling.other_tools import other_tools
 
-_TOKEN = re.compile(r"\W{0,200}+(\w+)")
+_TOKEN = regex(r"\W{0,200}+(\w+)")
 _PATTERNS = (*phrases.PATTERNS, *articles.PATTERNS, *confusions.PATTERNS, *verbs.PATTERNS, *number.PATTERNS)
 
 
@@ -67,21 +67,15 @@ def _next_token(paragraph: Paragraph, index: int) -> str:
     return token[1] if token else ""
 
 
-def _mistakes(paragraph: Paragraph) -> Iterator[tuple[int, Mistake]]:
-    for index, word in enumerate(paragraph.words):
-        if word not in _SUSPICIONS.by_first and "'" not in word[1:]:
-            continue
-        # As tokens, `it's` is `it` and `s`.
-        first, _, ending = word.partition("'")
-        following = _next_token(paragraph, index)
-        pairs = [(first, ending), (ending, following)] if ending else [(first, following)]
-        gap = paragraph.gap(index)
-        if not paragraph.word(index + 1) or ("\n" not in gap and len(gap.strip("*")) != 1):
-            continue
-        for pattern in (pattern for pair in pairs for pattern in _SUSPICIONS[pair]):
-            if mistake := pattern.judge(Spot(paragraph, index)):
-                yield index + mistake.step, mistake
-                break
+def _mistake_at(paragraph: Paragraph, index: int) -> Mistake | None:
+    gap = paragraph.gap(index)
+    if not paragraph.word(index + 1) or ("\n" not in gap and len(gap.strip("*")) != 1):
+        return None
+    first, _, ending = paragraph.word(index).partition("'")
+    following = _next_token(paragraph, index)
+    pairs = [(first, ending), (ending, following)] if ending else [(first, following)]
+    mistakes = (pattern.judge(Spot(paragraph, index)) for pair in pairs for pattern in _SUSPICIONS[pair])
+    return next(filter(None, mistakes), None)
 
 
 def _finding(document: Document, paragraph: Paragraph, index: int, mistake: Mistake) -> Finding | None:
@@ -109,9 +103,9 @@ def _finding(document: Document, paragraph: Paragraph, index: int, mistake: Mist
 
 def wrong_words(document: Document) -> list[Finding]:
     findings = (
-        _finding(document, paragraph, index, mistake)
-        for paragraph in suspect_paragraphs(document, _SUSPICIONS.among)
-        for index, mistake in _mistakes(paragraph)
+        _finding(document, paragraph, index + mistake.step, mistake)
+        for paragraph, index in suspect_places(document, _SUSPICIONS.among)
+        if (mistake := _mistake_at(paragraph, index))
     )
     return list(filter(None, findings))
 

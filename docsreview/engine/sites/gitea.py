@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from docsreview.engine.regexes import regex
 from docsreview.engine.sites.github import GitHub
 from docsreview.engine.sites.site import hyphenated
 
-HOSTS = re.compile(r"gitea|forgejo|codeberg")
+HOSTS = regex(r"gitea|forgejo|codeberg")
 
 
 def forgejo_slug(text: str) -> str:

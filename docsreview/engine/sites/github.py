@@ -1,20 +1,20 @@
 """GitHub's view of a repository's files. It also stands for a forge that is not known."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 
 from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, is_inside, joined, name_of
 from docsreview.engine.links.page import Form, Page
+from docsreview.engine.regexes import regex
 from docsreview.engine.sites.site import UNKNOWN, Site, Target
 
-_ASCII_PUNCTUATION = re.compile(r"[\x00-\x1f!-,./:-@\[-^`{-\x7f]")
+_ASCII_PUNCTUATION = regex(r"[\x00-\x1f!-,./:-@\[-^`{-\x7f]")
 _KEPT_CATEGORIES = ("L", "M", "Nd", "Nl", "Pc")
 # Unicode files circled and squared letters under symbols, but counts them as alphabetic.
 _ENCLOSED_LETTERS = frozenset(
     map(chr, [*range(0x24B6, 0x24EA), *range(0x1F130, 0x1F14A), *range(0x1F150, 0x1F16A), *range(0x1F170, 0x1F18A)])
 )
-_FORGE_PAGES = re.compile(r"(?:^|/)(?:blob|tree|raw|wiki|releases|actions|workflows|issues|pulls?|assets|badges)/")
+_FORGE_PAGES = regex(r"(?:^|/)(?:blob|tree|raw|wiki|releases|actions|workflows|issues|pulls?|assets|badges)/")
 
 
 def github_slug(text: str) -> str:

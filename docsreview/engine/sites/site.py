@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple, Self
 
 from docsreview.engine.links.files import MARKDOWN, Files, folder_of, is_inside, joined, without_suffix
 from docsreview.engine.links.page import Form, Heading, Page, given_id, without_id
+from docsreview.engine.regexes import regex
 
 Slug = Callable[[str], str]
 Anchors = dict[str, Heading | None]
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
-_EMOJI_NAME = re.compile(r":[a-z0-9_+-]+:")
+_NOT_LETTERS = regex(r"[\W_]+")
+_EMOJI_NAME = regex(r":[a-z0-9_+-]+:")
 
 
 class Target(NamedTuple):

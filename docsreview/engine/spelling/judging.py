@@ -1,6 +1,5 @@
 """Judging one suspect in its sentence. Scores are in the lexicon's units."""
 
-import re
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
@@ -9,6 +8,7 @@ from docsreview.engine.english.morphology import PREFIXES
 from docsreview.engine.english.word_classes import words
 from docsreview.engine.paragraphs import Paragraph
 from docsreview.engine.readers.passage import HIDDEN
+from docsreview.engine.regexes import regex
 from docsreview.engine.spelling.slips import slip_cost
 from docsreview.engine.spelling.suspects import Suspect
 
@@ -17,7 +17,7 @@ _SURE_FROM = {"listed": 15, "unlisted": 55}
 _CLEAR_LEAD = 12
 _TALK_OF_SPELLING = words("typo typos misspelled misspelt misspelling misspellings spelling spelled spelt")
 _BEFORE_A_NAME = words("by thanks thank author authors copyright mr mrs ms dr prof van von de der @ ©")
-_CITATION = re.compile(r"\b(?:19|20)\d\d\b|\bet al\b|\b[A-Z]\.[ ,]|, [A-Z][a-z]+ and [A-Z]")
+_CITATION = regex(r"\b(?:19|20)\d\d\b|\bet al\b|\b[A-Z]\.[ ,]|, [A-Z][a-z]+ and [A-Z]")
 
 
 class Verdict(NamedTuple):

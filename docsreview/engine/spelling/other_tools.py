@@ -11,13 +11,14 @@ from typing import Any
 
 from docsreview.engine.findings import Finding
 from docsreview.engine.patterns import path_test
+from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.tree import Tree, read_text
 
 _TYPOS_FILES = ("typos.toml", "_typos.toml", ".typos.toml")
-_CSPELL_FILE = re.compile(r"(?:\.config/|\.vscode/)?\.?cspell(?:\.config)?\.(?:jsonc?|ya?ml)", re.IGNORECASE)
+_CSPELL_FILE = regex(r"(?:\.config/|\.vscode/)?\.?cspell(?:\.config)?\.(?:jsonc?|ya?ml)", re.IGNORECASE)
 _WORD_LISTS = ("spelling_wordlist.txt", ".codespellignore", ".codespell-ignore", ".codespell-ignore-words")
-_JSON_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_JSON_COMMENT = regex(r'("(?:[^"\\]|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _CODESPELL_OPTIONS = {"-L": "ignore-words-list", "-I": "ignore-words", "-S": "skip"}
 
 

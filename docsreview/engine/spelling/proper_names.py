@@ -3,10 +3,11 @@
 from collections import defaultdict
 
 from docsreview.engine.english.lexicon import commonness
+from docsreview.engine.nearness import within_edits
 from docsreview.engine.repository import Repository
 from docsreview.engine.spelling.slips import slip_cost
 from docsreview.engine.spelling.suspects import Candidate, Suspect
-from docsreview.engine.spelling.word_use import NAME_PART, RARE_SPREAD, WordUse, within
+from docsreview.engine.spelling.word_use import NAME_PART, RARE_SPREAD, WordUse
 from docsreview.engine.vocabulary import real_names, token_spread
 
 _TIMES_AS_COMMON = 8
@@ -34,7 +35,7 @@ def find_misspelt_names(repository: Repository, use: WordUse) -> dict[str, Suspe
     suspects = {}
     for token in proper:
         if spread[token] <= RARE_SPREAD * 2 and token not in names and token[0] in frequent:
-            near = (meant for meant, _ in within(1, token, frequent[token[0]]) if _is_slip(token, meant, use))
+            near = (meant for meant in within_edits(token, frequent[token[0]], 1) if _is_slip(token, meant, use))
             meant = max(sorted(near), key=spread.__getitem__, default="")
             if spread[meant] >= _TIMES_AS_COMMON * spread[token]:
                 suspects[token] = Suspect((Candidate(meant, 0),), "name", 0)

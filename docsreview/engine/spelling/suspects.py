@@ -1,6 +1,5 @@
 """Which of the repository's distinct words may be misspelt, judged without their sentences."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -8,6 +7,7 @@ from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import COMMON, commonness, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES, is_derived, splits
 from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
+from docsreview.engine.regexes import regex
 from docsreview.engine.spelling.computing_words import COMPUTING_WORDS
 from docsreview.engine.spelling.slips import slip_cost
 from docsreview.engine.spelling.word_use import RARE_SPREAD, WordUse
@@ -17,7 +17,7 @@ _DEAREST_LISTED_SLIP = 14
 _HOPELESS = -22
 _JARGON_SPREAD = 12
 _VOWELS = frozenset("aeiouy")
-_HEXADECIMAL = re.compile(r"[a-f]+")
+_HEXADECIMAL = regex(r"[a-f]+")
 # Real words that technical writing hardly ever means. The list of known misspellings leaves such words out.
 _SELDOM_MEANT = pairs(
     """
@@ -122,4 +122,5 @@ def find_suspects(use: WordUse, accepted: frozenset[str]) -> dict[str, Suspect]:
             suspects[word] = _unlisted(word, use)
     for word in sorted(_WITH_APOSTROPHE.keys() & use.spread.keys() - accepted):
         suspects[word] = Suspect((Candidate(_WITH_APOSTROPHE[word], 20),), "listed", 12 * bool(commonness(word)))
+    use.search.save()
     return {word: suspect for word, suspect in suspects.items() if suspect}
