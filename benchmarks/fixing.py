@@ -7,9 +7,11 @@ A file counts as broken when its structure differs after the fixes: the kinds of
 """
 
 import argparse
+import filecmp
 import functools
 import importlib
 import json
+import os
 import re
 import subprocess
 import sys
@@ -54,7 +56,7 @@ def structure(path, data):
     if suffix in ("md", "mdx"):
         return [token.type for token in MarkdownIt("commonmark").enable("table").parse(text)]
     if suffix == "ipynb":
-        return [(cell["cell_type"], len(cell["source"])) for cell in json.loads(text)["cells"]]
+        return json.loads(text, object_pairs_hook=lambda pairs: [each for each in pairs if each[0] != "source"])
     if suffix == "rst":
         settings = {"report_level": 5, "halt_level": 5, "file_insertion_enabled": False, "raw_enabled": False}
         nodes = docutils.core.publish_doctree(text, settings_overrides=settings).findall()
@@ -68,19 +70,25 @@ def run(*command):
     return subprocess.run(command, capture_output=True)
 
 
+def changed_files(checkout, copy):
+    paths = os.fsdecode(run("git", "-C", copy, "ls-files", "-z").stdout).split("\0")[:-1]
+    pairs = ((path, checkout / path, copy / path) for path in paths)
+    return {path: new.read_bytes() for path, old, new in pairs if old.is_file() and not filecmp.cmp(old, new)}
+
+
 def judge(checkout, copy, patches):
     run("cp", "-a", checkout, copy).check_returncode()
     started = time.monotonic()
     first = run(COMMAND, "check", copy, "--offline", "--fix", "--format=json")
     seconds = time.monotonic() - started
     assert first.returncode in (0, 1), first.stderr.decode()
-    patch = run("git", "-C", copy, "diff").stdout
+    paths = changed_files(checkout, copy)
     run(COMMAND, "check", copy, "--offline", "--fix")
-    is_settled = run("git", "-C", copy, "diff").stdout == patch
-    paths = run("git", "-C", copy, "diff", "--name-only", "-z").stdout.decode().split("\0")[:-1]
+    filecmp.clear_cache()
+    is_settled = changed_files(checkout, copy) == paths
     judged = {
-        path: before == structure(path, (copy / path).read_bytes())
-        for path in paths
+        path: before == structure(path, data)
+        for path, data in paths.items()
         if (before := structure(path, (checkout / path).read_bytes())) is not None
     }
     notes = first.stderr.decode().splitlines()
@@ -93,6 +101,7 @@ def judge(checkout, copy, patches):
     )
     print("".join(f"    {line}\n" for line in (*broken, *left_out)), end="", flush=True)
     if patches:
+        patch = b"".join(run("diff", "-U0", checkout / path, copy / path).stdout for path in paths)
         (patches / f"{checkout.name}.patch").write_bytes(patch)
     return is_settled and not broken
 

@@ -47,6 +47,11 @@ DEBUG = False
 PUBLIC_URL = _variable("DOCSREVIEW_URL").rstrip("/").lower()
 INTERNAL_HOSTS = _variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ").split()
 SCAN_TIMEOUT_SECONDS = 1800
+# How long a job waits for a worker that has gone silent.
+_lease = _variable("DOCSREVIEW_LEASE_SECONDS") or "45"
+if not _lease.isdecimal() or not 2 <= int(_lease) <= 3600:
+    raise UserError("DOCSREVIEW_LEASE_SECONDS must be a whole number from 2 to 3600. Correct it, or unset it.")
+LEASE_SECONDS = int(_lease)
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
@@ -148,7 +153,8 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_FOLDER / "schedule")
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "sweep", "schedule": 10, "options": {"expires": 10}},
+    "sweep": {"task": "sweep", "schedule": min(10, LEASE_SECONDS / 4), "options": {"expires": 10}},
+    "poll-pull-requests": {"task": "poll_pull_requests", "schedule": 60, "options": {"expires": 60}},
     "probe-overdue": {"task": "probe_overdue", "schedule": 3600, "options": {"expires": 3600}},
     "start-due-scans": {"task": "start_due_scans", "schedule": 60, "options": {"expires": 60}},
     "sync-organisations": {"task": "sync_organisations", "schedule": 3600, "options": {"expires": 3600}},

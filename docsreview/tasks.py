@@ -1,12 +1,12 @@
 """What the workers run. Each task takes ids, and is safe to run twice."""
 
 from docsreview.celery import app
-from docsreview.services import access, invitations, jobs, probing, publishing, scanning
+from docsreview.services import access, following, invitations, jobs, probing, publishing, scanning
 
 
 @app.task(name="scan")
 def scan(scan_id: int) -> None:
-    scanning.run_scan(scan_id)
+    scanning.run_scan(scan_id, on_end=following.after_scan)
 
 
 @app.task(name="start_due_scans")
@@ -27,6 +27,16 @@ def probe_overdue() -> None:
 @app.task(name="publish")
 def publish(pull_request_id: int) -> None:
     publishing.publish(pull_request_id)
+
+
+@app.task(name="follow_pull_requests")
+def follow_pull_requests(repository_id: int) -> None:
+    following.follow_due(repository_id)
+
+
+@app.task(name="poll_pull_requests")
+def poll_pull_requests() -> None:
+    following.poll()
 
 
 @app.task(name="sweep")

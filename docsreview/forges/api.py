@@ -1,18 +1,20 @@
 """Requests to a forge's API, and what their failures mean."""
 
-import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from docsreview.errors import UserError
+from docsreview.errors import TryLaterError, UserError
 from docsreview.net.client import open_session, origin_of
 
 T = TypeVar("T")
 _MAX_REDIRECTS = 3
+_MAX_PAGES = 100
+# Limits are reset every hour, so a longer wait comes from a wrong clock.
+_LONGEST_WAIT_SECONDS = 3600
 
 
 class ForgeError(UserError):
@@ -23,10 +25,9 @@ class UnavailableError(ForgeError):
     """The forge did not answer the question, so this says nothing about anyone's access."""
 
 
-class RateLimitedError(UnavailableError):
+class RateLimitedError(TryLaterError, UnavailableError):
     def __init__(self, host: str, seconds: int) -> None:
-        super().__init__(f"{host} is limiting our requests. Try again in {math.ceil(seconds / 60)} min.")
-        self.seconds = seconds
+        super().__init__(f"{host} is limiting our requests", seconds)
 
 
 class TokenRefusedError(ForgeError):
@@ -73,6 +74,14 @@ class Api:
     def call(self, method: str, path: str, parse: Callable[[Any], T], **options: Any) -> T:
         return self.read(self.send(method, path, **options), parse)
 
+    def each(self, path: str, parse: Callable[[Any], T], parameters: Mapping[str, str]) -> Iterator[T]:
+        """Every item of a list, page after page."""
+        for page in range(1, _MAX_PAGES + 1):
+            response = self.send("GET", path, params={**parameters, "page": page})
+            yield from self.read(response, lambda reply: [parse(item) for item in reply])
+            if "next" not in response.links:
+                return
+
     def _send_once(
         self, session: requests.Session, method: str, url: str, options: dict[str, Any]
     ) -> requests.Response:
@@ -99,7 +108,7 @@ class Api:
         is_spent = response.headers.get("X-RateLimit-Remaining") == "0"
         is_limited = is_spent or "Retry-After" in response.headers or "rate limit" in complaint.lower()
         if status == 429 or (status == 403 and is_limited):
-            raise RateLimitedError(self._host, _seconds_to_wait(response, is_spent))
+            raise RateLimitedError(self._host, min(_LONGEST_WAIT_SECONDS, _seconds_to_wait(response, is_spent)))
         raise RefusedError(f"{self._host} refused (HTTP {status}: {complaint}). Put that right there, then try again.")
 
 

@@ -2,12 +2,15 @@
 
 import base64
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote, urlsplit
 
 from docsreview.forges.api import Api, RefusedError, TokenRefusedError
 from docsreview.forges.community import Community
 from docsreview.forges.values import Grant, Person, Proposal, RemotePullRequest, RemoteRepository, RepositoryPage
+
+T = TypeVar("T")
 
 
 class ForgeClient(Community, ABC):
@@ -18,6 +21,11 @@ class ForgeClient(Community, ABC):
     """Where in the forge's own menus an OAuth application is registered."""
     api_headers: ClassVar[dict[str, str]] = {"Accept": "application/json"}
     listing_parameters: ClassVar[dict[str, str]]
+    page_size: ClassVar[dict[str, str]]
+    token_page: ClassVar[str]
+    """Where in the forge's menus a personal access token is made, and with what rights."""
+    webhook_events: ClassVar[tuple[str, ...]] = ("push", "pull_request")
+    max_body_length: ClassVar[int] = 65_536
     authorize_path = "/login/oauth/authorize"
     token_path = "/login/oauth/access_token"
 
@@ -38,8 +46,20 @@ class ForgeClient(Community, ABC):
         """The page that shows a line of a file's source."""
 
     @abstractmethod
-    def find_pull_request(self, repository: str, branch: str, base_branch: str) -> RemotePullRequest | None:
+    def find_pull_request(self, repository: str, proposal: Proposal) -> RemotePullRequest | None:
         """The pull request from that branch, whether open, merged or closed."""
+
+    @abstractmethod
+    def proposal_fields(self, proposal: Proposal) -> dict[str, Any]:
+        """What asks for its title and its draft state."""
+
+    @abstractmethod
+    def fork(self, repository: RemoteRepository, login: str) -> RemoteRepository:
+        """The person's fork, which is made if they have none. It may take minutes before git can reach it."""
+
+    @abstractmethod
+    def webhook_fields(self) -> dict[str, Any]:
+        """What asks for a webhook of the forge's own kind."""
 
     def clone_url(self, repository: str) -> str:
         # Built here and not taken from a reply, so that a token cannot be led to another host.
@@ -60,15 +80,41 @@ class ForgeClient(Community, ABC):
     def repository(self, name: str) -> RemoteRepository:
         return self._api.call("GET", f"/repos/{quote(name)}", self.parse_repository)
 
+    def write(self, method: str, path: str, parse: Callable[[Any], T], fields: dict[str, Any]) -> T:
+        return self._api.call(method, path, parse, json=fields)
+
     def open_pull_request(self, repository: str, proposal: Proposal) -> RemotePullRequest:
         """Safe to repeat: the pull request that already exists is returned."""
-        fields = {"head": proposal.branch, "base": proposal.base_branch, "title": proposal.title, "body": proposal.body}
+        fields = {"head": proposal.head, "base": proposal.base_branch, "body": proposal.body}
         try:
-            return self._api.call("POST", f"/repos/{quote(repository)}/pulls", self.parse_pull_request, json=fields)
+            path = f"/repos/{quote(repository)}/pulls"
+            return self.write("POST", path, self.parse_pull_request, fields | self.proposal_fields(proposal))
         except RefusedError:
-            if existing := self.find_pull_request(repository, proposal.branch, proposal.base_branch):
+            if existing := self.find_pull_request(repository, proposal):
                 return existing
             raise
+
+    def pull_request(self, repository: str, number: int) -> RemotePullRequest:
+        return self._api.call("GET", f"/repos/{quote(repository)}/pulls/{number}", self.parse_pull_request)
+
+    def reword_pull_request(self, repository: str, number: int, title: str, body: str) -> RemotePullRequest:
+        path = f"/repos/{quote(repository)}/pulls/{number}"
+        return self.write("PATCH", path, self.parse_pull_request, {"title": title, "body": body})
+
+    def catch_up(self, fork: RemoteRepository, branch: str) -> None:
+        """Bring a fork's branch up to date with the repository that it is a fork of."""
+        self.write("POST", f"/repos/{quote(fork.name)}/merge-upstream", dict, {"branch": branch})
+
+    def set_webhook(self, repository: str, address: str, secret: str | None) -> None:
+        """Replaces any webhook to that address. Without a secret, it only removes them."""
+        path = f"/repos/{quote(repository)}/hooks"
+        hooks = list(self._api.each(path, lambda hook: (int(hook["id"]), hook["config"].get("url")), self.page_size))
+        for number in (number for number, url in hooks if url == address):
+            self._api.send("DELETE", f"{path}/{number}")
+        if secret:
+            config = {"url": address, "content_type": "json", "secret": secret}
+            fields = {"active": True, "events": list(self.webhook_events), "config": config}
+            self.write("POST", path, dict, fields | self.webhook_fields())
 
     def refresh(self, client_id: str, client_secret: str, refresh_token: str) -> Grant:
         fields = {
@@ -95,9 +141,17 @@ class ForgeClient(Community, ABC):
             is_private=bool(reply["private"]),
             is_archived=bool(reply.get("archived")),
             can_push=bool((reply.get("permissions") or {}).get("push")),
+            parent_id=str((reply.get("parent") or {}).get("id", "")),
         )
 
     def parse_pull_request(self, reply: Any) -> RemotePullRequest:
         if urlsplit(reply["html_url"]).scheme not in ("http", "https"):
             raise ValueError("not a web address")
-        return RemotePullRequest(int(reply["number"]), reply["html_url"])
+        is_merged = reply.get("merged") or reply.get("merged_at")
+        return RemotePullRequest(
+            number=int(reply["number"]),
+            url=reply["html_url"],
+            state="merged" if is_merged else "open" if reply["state"] == "open" else "closed",
+            title=reply["title"],
+            body=(reply.get("body") or "").replace("\r\n", "\n"),
+        )

@@ -1,7 +1,7 @@
 """What forges tell us, in one shape for all of them."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 
 class Person(NamedTuple):
@@ -19,6 +19,8 @@ class RemoteRepository(NamedTuple):
     is_private: bool
     is_archived: bool
     can_push: bool
+    parent_id: str = ""
+    """The repository that it is a fork of."""
 
 
 class RepositoryPage(NamedTuple):
@@ -29,6 +31,9 @@ class RepositoryPage(NamedTuple):
 class RemotePullRequest(NamedTuple):
     number: int
     url: str
+    state: Literal["open", "merged", "closed"]
+    title: str
+    body: str
 
 
 class RemoteIssue(NamedTuple):
@@ -48,6 +53,13 @@ class Proposal(NamedTuple):
     base_branch: str
     title: str
     body: str
+    is_draft: bool = False
+    fork: str = ""
+    """The repository that holds the branch, as owner/name, if it is another."""
+
+    @property
+    def head(self) -> str:
+        return f"{self.fork.partition('/')[0]}:{self.branch}" if self.fork else self.branch
 
 
 @dataclass(frozen=True)

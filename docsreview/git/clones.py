@@ -15,6 +15,7 @@ from docsreview.git.remotes import NoRepositoryError, Remote
 from docsreview.git.runner import GitError, run_git
 
 _HEADS = "refs/heads/"
+_FETCH = ["fetch", "--quiet", "--no-tags", "--no-auto-gc"]
 _EMPTY = "This repository has no commits yet. Push one, then scan again."
 
 
@@ -89,7 +90,7 @@ class Clone:
                 branches = self._branches(remote)
             name = branches.choose(branch).branch
             # One reference serves every branch: names such as a and a/b could not both be kept.
-            remote.run(self.git_dir, ["fetch", "--quiet", "--no-tags", "--no-auto-gc"], f"+{_HEADS}{name}:{_HEADS}tip")
+            remote.run(self.git_dir, _FETCH, f"+{_HEADS}{name}:{_HEADS}tip")
             return Head(name, _ask(self.git_dir, "rev-parse", f"{_HEADS}tip"))
 
     def borrow(self, folder: Path, branch: str) -> Head:
@@ -139,12 +140,23 @@ class Clone:
                 return dict(zip(fields[1::3], fields[2::3], strict=True))
         return {}
 
-    def commit_at(self, remote: Remote, branch: str) -> str | None:
+    def has_branches(self, remote: Remote) -> bool:
         with self._prepared():
-            return self._branches(remote).commits.get(branch)
+            return bool(self._branches(remote).commits)
 
-    def push_new_branch(self, remote: Remote, commit: str, branch: str) -> None:
-        remote.run(self.git_dir, ["push", "--quiet"], f"{commit}:{_HEADS}{branch}")
+    def fetch_proposed(self, remote: Remote, branch: str) -> str | None:
+        """The newest commit of a pull request's branch, if there is such a branch."""
+        with self._prepared():
+            commit = self._branches(remote).commits.get(branch)
+            if commit is None or self.has_commit(commit):
+                return commit
+            remote.run(self.git_dir, _FETCH, f"+{_HEADS}{branch}:{_HEADS}proposed")
+            return _ask(self.git_dir, "rev-parse", f"{_HEADS}proposed")
+
+    def push(self, remote: Remote, commit: str, branch: str, *, replacing: str | None) -> None:
+        """Fails unless the branch still stands at `replacing`, or for None, does not exist."""
+        lease = f"--force-with-lease={_HEADS}{branch}:{replacing or ''}"
+        remote.run(self.git_dir, ["push", "--quiet", lease], f"{commit}:{_HEADS}{branch}")
 
     def _branches(self, remote: Remote) -> _Branches:
         return _parse_branches(remote.run(self.git_dir, ["ls-remote", "--symref"], "HEAD", f"{_HEADS}*"))

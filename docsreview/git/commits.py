@@ -1,14 +1,17 @@
 """Making a tree, a commit and a patch from changed files, through a temporary index."""
 
+import re
 import tempfile
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from docsreview.engine.text import encode
-from docsreview.git.runner import run_git
+from docsreview.git.runner import GitError, run_git
 
 _REGULAR_MODES = (b"100644", b"100755")
+# Nothing is checked out, so names that Windows or macOS would refuse do no harm.
+_ANY_NAME = {"core.protectNTFS": "false", "core.protectHFS": "false"}
 
 
 class File(NamedTuple):
@@ -63,10 +66,8 @@ def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, bytes]) -> s
             b"%s %s\t%s\0" % (modes[path], blob, encode(path)) for path, blob in zip(files, blobs, strict=True)
         )
         index = {"GIT_INDEX_FILE": f"{folder}/index"}
-        # Nothing is checked out, so names that Windows or macOS would refuse do no harm.
-        config = {"core.protectNTFS": "false", "core.protectHFS": "false"}
-        run_git(git_dir, "read-tree", base_commit, environment=index, config=config)
-        run_git(git_dir, "update-index", "-z", "--index-info", stdin=rows, environment=index, config=config)
+        run_git(git_dir, "read-tree", base_commit, environment=index, config=_ANY_NAME)
+        run_git(git_dir, "update-index", "-z", "--index-info", stdin=rows, environment=index, config=_ANY_NAME)
         return run_git(git_dir, "write-tree", "--missing-ok", environment=index).decode().strip()
 
 
@@ -83,3 +84,40 @@ def write_commit(git_dir: Path, base_commit: str, tree: str, message: str, autho
 def make_patch(git_dir: Path, base_commit: str, tree: str) -> bytes:
     """What `git apply` takes."""
     return run_git(git_dir, "diff-tree", "-r", "--patch", "--binary", "--no-ext-diff", base_commit, tree)
+
+
+def conflicts(git_dir: Path, base_head: str, proposed: str) -> bool:
+    """Whether the base branch has since changed a line that the proposed commits change, or one next to it."""
+    try:
+        fork_point = run_git(git_dir, "merge-base", base_head, proposed).decode().strip()
+    except GitError:
+        return True  # The base branch has been rewritten.
+    if fork_point in (base_head, proposed):
+        return False
+    patch = run_git(git_dir, "diff-tree", "-r", "-U1", "--binary", "--no-ext-diff", fork_point, proposed)
+    with tempfile.TemporaryDirectory(dir=git_dir.resolve()) as folder:
+        index = {"GIT_INDEX_FILE": f"{folder}/index"}
+        run_git(git_dir, "read-tree", base_head, environment=index, config=_ANY_NAME)
+        try:
+            run_git(git_dir, "apply", "--cached", "--check", stdin=patch, environment=index, config=_ANY_NAME)
+        except GitError:
+            return bool(patch)
+    return False
+
+
+def recent_messages(git_dir: Path, commit: str, count: int) -> list[tuple[str, str]]:
+    """The author's name and the message of the newest commits, merges aside."""
+    output = run_git(git_dir, "log", "-z", "--no-merges", f"--max-count={count}", "--format=%an%n%B", commit, "--")
+    entries = (entry.partition("\n") for entry in output.decode(errors="replace").split("\0")[:-1])
+    return [(name, message) for name, _, message in entries]
+
+
+def lines_with(git_dir: Path, commit: str, phrases: Collection[str]) -> list[tuple[str, int, str]]:
+    """The path, number and text of each line that holds one of the phrases."""
+    patterns = "".join(f"{phrase}\n" for phrase in phrases if phrase.strip() and "\n" not in phrase)
+    try:
+        output = run_git(git_dir, "grep", "-nIzF", "-f", "-", commit, stdin=encode(patterns)) if patterns else b""
+    except GitError:
+        return []  # That is also how git says that nothing matches.
+    found = re.findall(rf"{commit}:([^\0]+)\0(\d+)\0([^\n]*)\n", output.decode(errors="replace"))
+    return [(path, int(line), text) for path, line, text in found]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from docsreview.errors import UserError
+from docsreview.errors import TryLaterError, UserError
 from docsreview.git.runner import GitError, run_git
 
 TRANSFER_TIMEOUT_SECONDS = 1800
@@ -27,7 +27,7 @@ _CAUSES = (
     (r"resolve host", "No host named {host} was found. Check the address and this server's network."),
     (r"certificate|SSL|TLS", "No secure connection to {host} could be made. Check its certificate, or GIT_SSL_CAINFO."),
     (
-        r"connect|error: (5\d\d|429)|timed out|too slow|took longer|Empty reply|early EOF|hung up",
+        r"connect|error: 5\d\d|timed out|too slow|took longer|Empty reply|early EOF|hung up",
         "{host} is not answering. Check that it is up, then try again.",
     ),
 )
@@ -35,6 +35,10 @@ _CAUSES = (
 
 class NoRepositoryError(UserError):
     pass
+
+
+class WorkflowScopeError(UserError):
+    """GitHub takes the upstream commits that a fork lacks for the pusher's own, changes to workflows and all."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,12 @@ class Remote:
         # The address is left out of the search, as a repository may be named anything, such as "connect".
         said = complaint.replace(self.url, "")
         detail = " ".join(complaint.split())[:500]
+        if "error: 429" in said:
+            return TryLaterError(f"{host} is limiting our requests", 60)
+        if "(stale info)" in said:
+            return TryLaterError("Somebody has just pushed to the branch", 1)
+        if "rejected]" in said and "`workflow` scope" in said:
+            return WorkflowScopeError(f"Your fork at {host} is behind. Press Sync fork there, then retry.")
         if "rejected]" in said:
             return UserError(f"{host} rejected the push. Check the repository's branch rules. It said: {detail}")
         if re.search(_SIGN_IN, said):

@@ -50,6 +50,8 @@ class PullRequest(Job):
     # What the forge says.
     number = models.PositiveIntegerField(null=True)
     url = models.TextField(default="")
+    # The title and the list of fixes as the forge last had them from us.
+    shown = models.JSONField(default=dict)
     standing = models.CharField(max_length=10, choices=Standing.choices, default="")
     closed_at = models.DateTimeField(null=True)
     # The id of the first scan that starts after it closed, and so can tell which of its fixes arrived.

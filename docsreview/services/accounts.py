@@ -1,6 +1,7 @@
 """People's accounts at forges: signing in, and keeping their tokens usable."""
 
 import itertools
+import re
 import time
 from datetime import timedelta
 from typing import Any
@@ -55,6 +56,17 @@ def connect(forge: Forge, grant: Grant, signed_in: User | None) -> Account:
             setattr(account, name, value)
         account.save()
     return account
+
+
+def connect_with_token(forge: Forge, typed: str, signed_in: User | None) -> Account:
+    """`typed` is a personal access token, perhaps copied with the header or the quotes that stood around it."""
+    token = re.sub(r"(?i)^(?:authorization: *)?(?:bearer|token) +", "", typed.strip().strip("\"'`"))
+    if not re.fullmatch(r"[!-~]+", token):
+        raise UserError("That is not a token: it has spaces or unusual characters. Copy it again.")
+    try:
+        return connect(forge, Grant(token, "", None), signed_in)
+    except TokenRefusedError:
+        raise UserError(f"{forge} does not know this token. Check that it is whole, and has not expired.") from None
 
 
 def _new_user(login: str) -> User:

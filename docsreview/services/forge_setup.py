@@ -25,7 +25,8 @@ def _from_environment(kind: str) -> _Application | None:
     if not any(values):
         return None
     values[0] = values[0] or CLIENTS[kind].default_url
-    if missing := [name for name, value in zip(names, values, strict=True) if not value]:
+    # An address alone is a forge for personal access tokens.
+    if any(values[1:]) and (missing := [name for name, value in zip(names, values, strict=True) if not value]):
         raise UserError(f"{CLIENTS[kind].title} is only partly set up. Set {' and '.join(missing)} too.")
     try:
         return _Application(parse_site(values[0]), values[1], values[2])
@@ -73,7 +74,7 @@ def credentials(forge: Forge) -> tuple[str, str]:
 def set_credentials(forge: Forge, client_id: str, client_secret: str) -> None:
     """An empty secret keeps the present one."""
     forge.client_id = client_id
-    forge.sealed_client_secret = seal(client_secret) or forge.sealed_client_secret
+    forge.sealed_client_secret = (seal(client_secret) or forge.sealed_client_secret) if client_id else ""
     forge.save()
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from typing import Any, Generic, TypeVar
 
+from django.conf import settings
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -15,11 +16,11 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from docsreview.celery import app
 from docsreview.engine.text import printable
-from docsreview.errors import UserError
+from docsreview.errors import TryLaterError, UserError
 from docsreview.git.runner import GitError
 from docsreview.models import Job, JobState, LinkCheck, PullRequest, Scan
 
-LEASE = timedelta(seconds=45)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 RESEND_AFTER = timedelta(seconds=60)
 MAX_TRIES = 5
 ACTIVE = (JobState.QUEUED, JobState.RUNNING)
@@ -61,6 +62,12 @@ class Claim(Generic[J]):
     def finish(self, state: JobState = JobState.DONE, **fields: Any) -> None:
         self.save(state=state, finished_at=timezone.now(), due_at=None, stage="", **fields)
 
+    def pause(self, cause: str, seconds: int) -> None:
+        """Keeps the lease for that long and does nothing. When it runs out, the sweeper sends the job again."""
+        resume_at = timezone.now() + timedelta(seconds=seconds)
+        stage = f"{cause}. Resuming at {resume_at:%H:%M} UTC" if seconds >= 60 else cause
+        self.save(due_at=resume_at, stage=stage[:200], steps=0, tries=self.job.tries - 1)
+
     @contextlib.contextmanager
     def kept_alive(self) -> Iterator[None]:
         ended = threading.Event()
@@ -91,10 +98,15 @@ def check_queue() -> None:
 def send(job: Job) -> None:
     """Tell a worker about a queued job, once the current transaction has committed."""
     _rows(type(job)).filter(pk=job.pk, state=JobState.QUEUED).update(due_at=timezone.now() + RESEND_AFTER)
+    send_task(job.task_name, job.pk)
+
+
+def send_task(name: str, row_id: int) -> None:
+    """Once the current transaction has committed. The row must see to it that a lost message is sent again."""
 
     def send_message() -> None:
         try:
-            app.send_task(job.task_name, args=[job.pk], retry=False)
+            app.send_task(name, args=[row_id], retry=False)
         except (BrokerError, OSError) as error:
             logger.warning("The queue cannot be reached (%s); the job will be sent again", error)
 
@@ -121,11 +133,14 @@ def run(kind: type[J], job_id: int, work: Callable[[Claim[J]], None]) -> None:
     held = claim(kind, job_id)
     if held is None:
         return
-    with contextlib.suppress(SupersededError), held.kept_alive():
+    with contextlib.suppress(SupersededError):
         try:
             if held.job.tries > MAX_TRIES:
                 raise UserError(f"Its worker stopped {MAX_TRIES} times. Check the server's memory and log, then retry.")
-            work(held)
+            with held.kept_alive():
+                work(held)
+        except TryLaterError as error:
+            held.pause(error.cause, error.seconds)
         except (SupersededError, OperationalError, InterfaceError):
             # Without the database nothing can be recorded; the lease runs out and the job is sent again.
             raise

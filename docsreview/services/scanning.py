@@ -1,6 +1,7 @@
 """A scan: fetch the repository, run the engine, record what it found."""
 
 from datetime import timedelta
+from collections.abc import Callable
 from importlib.metadata import version
 
 from django.db import transaction
@@ -14,7 +15,7 @@ from docsreview.git.clones import Head
 from docsreview.git.commits import read_files
 from docsreview.git.trees import CommitTree
 from docsreview.models import JobState, Repository, Scan
-from docsreview.services import check_settings, external_links, identity, jobs, overview, probing, recording, sources
+from docsreview.services import check_settings, external_links, habits, identity, jobs, overview, probing, recording, sources
 from docsreview.services.engine_child import with_context
 from docsreview.services.engine_process import Outcome, run_engine
 
@@ -40,14 +41,15 @@ def start_due_scans() -> None:
             request_scan(repository)
 
 
-def run_scan(scan_id: int) -> None:
-    jobs.run(Scan, scan_id, _scan)
+def run_scan(scan_id: int, on_end: Callable[[Scan], None]) -> None:
+    """`on_end` is called in the transaction that records a scan's success."""
+    jobs.run(Scan, scan_id, lambda claim: _scan(claim, on_end))
     ended = Scan.objects.filter(pk=scan_id).exclude(state__in=jobs.ACTIVE)
     for waiting in Scan.objects.filter(repository__in=ended.values("repository"), state=JobState.QUEUED):
         jobs.send(waiting)
 
 
-def _scan(claim: jobs.Claim[Scan]) -> None:
+def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
     scan, repository = claim.job, claim.job.repository
     claim.report("Fetching the repository")
     head = sources.fetch(repository, repository.branch)
@@ -60,6 +62,7 @@ def _scan(claim: jobs.Claim[Scan]) -> None:
         outcome = _with_probed_links(repository, head, outcome)
     recording.record(claim, outcome)
     skipped = [{"path": printable(path), "reason": printable(why)} for path, why in outcome.skipped[:MAX_LISTED_SKIPS]]
+    uses_dco = bool(repository.forge_id) and habits.of(repository, head.commit).uses_dco
     added = repository.findings.filter(first_scan=scan).count()
     with transaction.atomic():
         repository.lock()
@@ -71,7 +74,8 @@ def _scan(claim: jobs.Claim[Scan]) -> None:
             skipped=skipped,
             skipped_count=len(outcome.skipped),
         )
-        Repository.objects.filter(pk=repository.pk).update(last_scan=scan)
+        Repository.objects.filter(pk=repository.pk).update(last_scan=scan, uses_dco=uses_dco)
+        on_end(scan)
 
 
 def _with_probed_links(repository: Repository, head: Head, outcome: Outcome) -> Outcome:

@@ -12,7 +12,6 @@ from docsreview.services import writing
 
 _MARGIN = 240
 _ROW_LENGTH = 20
-MAX_PATCH_LINES = 5000
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 
 
@@ -90,7 +89,7 @@ def shortened(text: str, other: str | None) -> str:
 def file_diffs(patch: bytes) -> list[FileDiff]:
     diffs: list[FileDiff] = []
     old = new = 0
-    for row in printable(decode(patch).text).split("\n")[:MAX_PATCH_LINES]:
+    for row in printable(decode(patch).text).split("\n"):
         if row.startswith("diff --git "):
             names = row.removeprefix("diff --git ")
             diffs.append(FileDiff(_unquoted(names[: len(names) // 2]).removeprefix("a/"), []))

@@ -57,7 +57,6 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     forge = get_object_or_404(Forge, slug=slug)
     form = ForgeForm(request.POST or None, initial={"url": forge.url, "client_id": forge.client_id})
     form.fields["url"].disabled = True
-    form.fields["client_secret"].required = False
     form.fields["client_secret"].help_text = "Leave it empty to keep the present one."
     if forge_setup.is_from_environment(forge) or not form.is_valid():
         return _form_page(request, form, forge.kind, forge)

@@ -44,8 +44,23 @@ class SignInForm(AuthenticationForm):
 
 class ForgeForm(forms.Form):
     url = forms.CharField(label="Address of the forge", widget=forms.TextInput(_VERBATIM))
-    client_id = forms.CharField(label="Client ID", max_length=300, widget=forms.TextInput(_VERBATIM))
-    client_secret = forms.CharField(max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"}))
+    client_id = forms.CharField(
+        label="Client ID",
+        required=False,
+        max_length=300,
+        widget=forms.TextInput(_VERBATIM),
+        help_text="If you cannot register an application, leave it empty. People then use personal access tokens.",
+    )
+    client_secret = forms.CharField(
+        required=False, max_length=1000, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def clean(self) -> None:
+        has_id, has_secret = (bool(self.cleaned_data.get(name)) for name in ("client_id", "client_secret"))
+        if has_secret and not has_id and "client_id" not in self.errors:
+            self.add_error("client_id", "Enter the client ID that goes with this secret.")
+        elif has_id and not has_secret and not self.initial.get("client_id"):
+            self.add_error("client_secret", "Enter the secret that goes with this client ID.")
 
     def clean_url(self) -> Any:
         return _parsed(parse_site, self.cleaned_data["url"])

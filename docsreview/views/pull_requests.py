@@ -1,23 +1,19 @@
-"""Where accepted fixes go: a pull request, or a patch."""
+"""A repository's pull requests: how they were received, and each one's page."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from docsreview.models import PullRequest, Repository, Role, State
-from docsreview.services import changes, publishing
-from docsreview.views.excerpts import MAX_PATCH_LINES, file_diffs
+from docsreview.models import PullRequest, Role, State
+from docsreview.services import acceptance, jobs, listing, proposing
 from docsreview.views.guards import get_repository, is_fragment_request, person
 
 MAX_LISTED_FIXES = 200
-
-
-def _patch_name(repository: Repository) -> str:
-    return f"{slugify(repository.name.replace('/', '-')) or 'docs'}-fixes.patch"
+PAGE_SIZE = 30
 
 
 def _get_pull_request(request: HttpRequest, repository_id: int, pull_request_id: int, role: Role) -> PullRequest:
@@ -25,59 +21,49 @@ def _get_pull_request(request: HttpRequest, repository_id: int, pull_request_id:
 
 
 @require_safe
-def changes_page(request: HttpRequest, repository_id: int) -> HttpResponse:
+def index(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id)
-    built = changes.build_patch(repository)
+    found = repository.pull_requests.select_related("author").annotate(fix_count=Count("findings"))
+    light = found.defer("body", "fix_list", "staged", "shown", "included", "left_out").order_by("-id")
     context = {
         "repository": repository,
-        "change": built.change,
-        "diffs": file_diffs(built.data),
-        "is_cut": built.data.count(b"\n") > MAX_PATCH_LINES,
-        "patch_name": _patch_name(repository),
+        "acceptance": acceptance.of(repository.pull_requests.all()),
+        "page": Paginator(light, PAGE_SIZE).get_page(request.GET.get("page")),
+        "is_busy": repository.pull_requests.filter(state__in=jobs.ACTIVE).exists(),
     }
-    return render(request, "changes.html", context)
-
-
-@require_safe
-def patch(request: HttpRequest, repository_id: int) -> HttpResponse:
-    repository = get_repository(request, repository_id)
-    built = changes.build_patch(repository)
-    # Nobody should take a patch for complete when it is not.
-    if not built.data or (built.change.left_out and "partial" not in request.GET):
-        return redirect("changes", repository.pk)
-    disposition = content_disposition_header(True, _patch_name(repository))
-    return HttpResponse(built.data, content_type="text/x-diff", headers={"Content-Disposition": disposition})
-
-
-@require_POST
-def create(request: HttpRequest, repository_id: int) -> HttpResponse:
-    repository = get_repository(request, repository_id, Role.REVIEWER)
-    return redirect(publishing.request_pull_request(repository, person(request)))
+    return render(request, "pull_requests/index.html", context)
 
 
 @require_safe
 def page(request: HttpRequest, repository_id: int, pull_request_id: int) -> HttpResponse:
     pull_request = _get_pull_request(request, repository_id, pull_request_id, Role.VIEWER)
-    context = {"repository": pull_request.repository, "pull_request": pull_request}
     if is_fragment_request(request):
         if not pull_request.is_active:
             return HttpResponseClientRefresh()
         return render(request, "progress.html", {"job": pull_request})
-    findings = pull_request.findings.select_related("decision").order_by("position", "id")
-    listed = {"findings": findings[:MAX_LISTED_FIXES], "fix_count": findings.count()}
-    return render(request, "pull_request.html", {**context, **listed})
+    repository = pull_request.repository
+    findings = pull_request.findings.select_related("decision").order_by("path", "line", "id")
+    may_add = repository.may_review and proposing.joinable(repository, person(request)).filter(pk=pull_request.pk)
+    context = {
+        "repository": repository,
+        "pull_request": pull_request,
+        "findings": findings[:MAX_LISTED_FIXES],
+        "fix_count": findings.count(),
+        "addable": listing.accepted(repository).count() if may_add else 0,
+    }
+    return render(request, "pull_requests/page.html", context)
 
 
 @require_POST
 def retry(request: HttpRequest, repository_id: int, pull_request_id: int) -> HttpResponse:
     pull_request = _get_pull_request(request, repository_id, pull_request_id, Role.REVIEWER)
-    publishing.retry(pull_request, person(request))
+    proposing.retry(pull_request, person(request))
     return redirect(pull_request)
 
 
 @require_POST
 def abandon(request: HttpRequest, repository_id: int, pull_request_id: int) -> HttpResponse:
     pull_request = _get_pull_request(request, repository_id, pull_request_id, Role.REVIEWER)
-    publishing.abandon(pull_request)
-    messages.success(request, "The fixes are back under Accepted.")
+    proposing.abandon(pull_request)
+    messages.success(request, "The fixes that did not go out are back under Accepted.")
     return redirect(f"{pull_request.repository.get_absolute_url()}?state={State.ACCEPTED}")

@@ -38,6 +38,8 @@ def public_address(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
+
+
 def render_with_forges(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """For a page with buttons that lead to the forges: browsers hold a form's redirects to `form-action` too."""
     forges = forge_setup.configured_forges()
@@ -49,7 +51,7 @@ def render_with_forges(request: HttpRequest, template: str, context: dict[str, A
     return response
 
 
-def _next_page(request: HttpRequest) -> str:
+def next_page(request: HttpRequest) -> str:
     wanted = request.POST.get("next") or request.GET.get("next", "")
     return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else reverse("home")
 
@@ -76,8 +78,8 @@ def page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         login(request, form.get_user())
     if request.user.is_authenticated:
-        return redirect(_next_page(request))
-    context = {"form": form, "next": _next_page(request), "has_admin": admin_links.has_admin()}
+        return redirect(next_page(request))
+    context = {"form": form, "next": next_page(request), "has_admin": admin_links.has_admin()}
     return render_with_forges(request, "sign_in.html", context)
 
 
@@ -98,7 +100,9 @@ def _handshake(request: HttpRequest, forge: Forge) -> Handshake:
 @require_POST
 def begin(request: HttpRequest, slug: str) -> HttpResponse:
     forge = get_object_or_404(Forge, slug=slug)
-    request.session[_PENDING] = {"next": _next_page(request), "user": request.user.pk}
+    if not forge.client_id:
+        return redirect("forge-token", slug)
+    request.session[_PENDING] = {"next": next_page(request), "user": request.user.pk}
     return redirect(_handshake(request, forge).auth_url())
 
 

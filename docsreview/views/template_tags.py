@@ -11,6 +11,7 @@ from django.utils.timesince import timesince
 
 from docsreview.engine.text import printable
 from docsreview.models.stored_edit import quote_path
+from docsreview.models import Account, Repository, User
 from docsreview.views.excerpts import shortened
 
 register = template.Library()
@@ -23,6 +24,12 @@ register.filter("quoted", quote_path)
 @functools.cache
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
+
+
+@register.simple_tag
+def commit_author(repository: Repository, user: User) -> str:
+    account = Account.objects.filter(forge=repository.forge_id, user=user).first()
+    return str(account.author) if account else "you, once your forge account is connected"
 
 
 @register.filter

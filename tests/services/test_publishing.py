@@ -2,7 +2,7 @@ import pytest
 
 from docsreview.errors import UserError
 from docsreview.models import JobState, PullRequest, Role, Verdict
-from docsreview.services import access, publishing, repositories
+from docsreview.services import access, proposing, repositories
 from tests.support.app import connect, decide, run_jobs, states
 from tests.support.github import Reply
 from tests.support.samples import TWO_TYPOS
@@ -11,13 +11,13 @@ README = TWO_TYPOS["README.md"]
 
 
 def click(repository, user):
-    pull_request = publishing.request_pull_request(repository, user)
+    (pull_request,) = proposing.open_in_one_click(repository, user)
     run_jobs()
     return PullRequest.objects.get(pk=pull_request.pk)
 
 
 def retry(pull_request, user):
-    publishing.retry(pull_request, user)
+    proposing.retry(pull_request, user)
     run_jobs()
     pull_request.refresh_from_db()
 
@@ -49,7 +49,7 @@ def test_a_click_makes_one_commit_by_the_person_on_the_newest_head(site, hosted,
 def test_a_double_click_and_a_task_run_twice_give_the_same_pull_request(site, hosted, admin, checkout):
     repository = hosted(site)
     decide(repository, admin)
-    first = publishing.request_pull_request(repository, admin)
+    (first,) = proposing.open_in_one_click(repository, admin)
     assert click(repository, admin) == first
     # As if the worker had died just before recording its success.
     PullRequest.objects.update(state=JobState.QUEUED, number=None)
@@ -99,7 +99,7 @@ def test_nothing_is_pushed_when_no_fix_applies_and_the_fixes_can_be_put_back(git
     assert len(branches(checkout)) == 1
     with pytest.raises(UserError, match="has not opened yet"):
         decide(repository, admin, Verdict.OPEN)
-    publishing.abandon(pull_request)
+    proposing.abandon(pull_request)
     assert set(states(repository).values()) == {"accepted"}
 
 
@@ -141,4 +141,4 @@ def test_a_branch_with_a_slash_is_the_base(site, hosted, admin, checkout):
 def test_without_a_forge_the_patch_is_offered(repository, admin):
     decide(repository, admin)
     with pytest.raises(UserError, match="Download the patch"):
-        publishing.request_pull_request(repository, admin)
+        proposing.open_in_one_click(repository, admin)

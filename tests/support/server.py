@@ -21,6 +21,8 @@ class Server:
     def __init__(self, folder, variables):
         self.folder, self.data = folder, folder / "server-data"
         self.variables = {**os.environ, "DOCSREVIEW_DATA": str(self.data), **variables}
+        # A job whose worker a test has ended is taken up again after seconds.
+        self.variables.setdefault("DOCSREVIEW_LEASE_SECONDS", "6")
         self.variables.pop("DJANGO_SETTINGS_MODULE", None)
         self.process = None
 

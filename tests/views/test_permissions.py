@@ -8,13 +8,13 @@ from docsreview.services import access, forge_setup
 
 PUBLIC, SIGNED_IN, SITE_ADMIN = -1, 0, 4
 NEEDS = {
-    PUBLIC: "health welcome invitation sign-in oauth-begin oauth-callback",
-    SIGNED_IN: "home account sign-out",
+    PUBLIC: "health welcome invitation sign-in oauth-begin oauth-callback forge-token webhook",
+    SIGNED_IN: "home account sign-out commit-address",
     Role.VIEWER: "places dismissal-rules export-settings export-csv export-sarif overview skipped files file issues "
-    "links triage rows finding scan-progress activity changes patch pull-request",
+    "links triage rows finding scan-progress changes patch pull-request pull-requests elsewhere",
     Role.REVIEWER: "accept-sure change-dismissal-rule preview-fix save-fix "
     "decide undo scan open-pull-request retry-pull-request abandon-pull-request",
-    Role.ADMIN: "members invite withdraw-invitation invite-organisation drop-organisation "
+    Role.ADMIN: "members invite withdraw-invitation invite-organisation drop-organisation pull-request-options set-webhook "
     "switch-probing repository-settings use-credential let-in shut-out remove-repository",
     SITE_ADMIN: "people set-standing forges add-forge edit-forge remove-forge "
     "add-repository forge-repositories pick-repository",
