@@ -6,7 +6,7 @@ from django.core.cache import cache
 from docsreview import tasks
 from docsreview.forges.values import Grant
 from docsreview.models import JobState, LinkCheck, PullRequest, Scan, User, Verdict
-from docsreview.services import accounts, forge_setup, repositories, scanning, triage
+from docsreview.services import accounts, forge_setup, proposing, repositories, scanning, triage
 from tests.checkouts import Checkout
 from tests.support.samples import TWO_TYPOS
 
@@ -16,6 +16,17 @@ def run_jobs():
     for kind, task in ((Scan, tasks.scan), (LinkCheck, tasks.probe_links), (PullRequest, tasks.publish)):
         for job in kind.objects.filter(state=JobState.QUEUED).order_by("id"):
             task(job.pk)
+
+
+def click(repository, user):
+    """The tray's button, and the worker's answer to it."""
+    (pull_request,) = proposing.open_in_one_click(repository, user)
+    return finished(pull_request)
+
+
+def finished(pull_request):
+    run_jobs()
+    return PullRequest.objects.get(pk=pull_request.pk)
 
 
 def rescan(repository):
@@ -87,9 +98,9 @@ def site(request):
 def hosted(admin, checkout):
     """Puts the files in a private repository of `owner` at a forge, adds it as the admin, and scans it."""
 
-    def host(site, files=TWO_TYPOS):
+    def host(site, files=TWO_TYPOS, *, private=True):
         checkout.commit(files)
-        name = site.create_repository(checkout)
+        name = site.create_repository(checkout, private=private)
         repository = repositories.add_from_forge(connect(site, "owner", admin), name)
         assert rescan(repository).error == ""
         return repository

@@ -88,7 +88,7 @@ class Gitea:
         fields = {"name": f"widgets-{next(self._numbers)}", "private": private, "default_branch": "main"}
         name = self.api("POST", "/user/repos", json=fields).json()["full_name"]
         if checkout:
-            checkout.git("remote", "add", "origin", f"{self.url}/{name}.git".replace("//", f"//owner:{PASSWORD}@"))
+            checkout.git("remote", "add", "origin", self.git_url(name))
             checkout.git("push", "--quiet", "origin", "main")
             wait_for(lambda: not self.api("GET", f"/repos/{name}").json()["empty"], "Gitea to notice the push")
         return name
@@ -117,7 +117,19 @@ class Gitea:
 
     def pull_requests(self, name):
         found = self.api("GET", f"/repos/{name}/pulls", params={"state": "all"}).json()
-        return [{**each, "author": each["user"]["login"]} for each in found]
+        return [{**each, "author": each["user"]["login"]} for each in reversed(found)]
+
+    def edit_pull_request(self, name, number, **fields):
+        self.api("PATCH", f"/repos/{name}/pulls/{number}", json=fields)
+
+    def fork(self, name, login, new_name=None):
+        return self.api("POST", f"/repos/{name}/forks", login, json={"name": new_name}).json()["full_name"]
+
+    def webhooks(self, name):
+        return self.api("GET", f"/repos/{name}/hooks").json()
+
+    def git_url(self, name):
+        return f"{self.url}/{name}.git".replace("//", f"//{name.partition('/')[0]}:{PASSWORD}@")
 
     def diff(self, name, number):
         return self.api("GET", f"/repos/{name}/pulls/{number}.diff").content

@@ -10,38 +10,21 @@ import re
 import secrets
 import subprocess
 import threading
-from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
+from docsreview.forges import CLIENTS
+from docsreview.services import forking
+from tests.support.github_pulls import Pulls
+from tests.support.github_replies import NOT_FOUND, Hosted, Reply, paged
 from tests.support.github_schema import load_schema, reply_faults, request_faults
 
 PEOPLE = {"owner": 101, "guest": 102}
 
 
-class Reply(NamedTuple):
-    status: int
-    body: object = b""
-    headers: tuple = ()
-
-
-NOT_FOUND = Reply(404, {"message": "Not Found"})
-
-
-@dataclass
-class Hosted:
-    id: int
-    name: str
-    private: bool
-    access: dict = field(default_factory=lambda: {"owner": "write"})
-    issues: list = field(default_factory=list)
-    pulls: list = field(default_factory=list)
-
-
-class GitHub:
+class GitHub(Pulls):
     kind = "github"
 
     def __init__(self, folder):
@@ -117,16 +100,8 @@ class GitHub:
     def set_member(self, organisation, login, is_member):
         self._organisations[organisation][1][login] = is_member
 
-    def pull_requests(self, name):
-        return self._repositories[name].pulls
-
-    def diff(self, name, number):
-        pull = self.pull_requests(name)[number - 1]
-        return self._git(name, "diff", f"{pull['base']}...{pull['head']}")
-
-    def merge(self, name, number):
-        pull = self.pull_requests(name)[number - 1]
-        self._git(name, "fetch", ".", f"{pull['head']}:{pull['base']}")
+    def git_url(self, name):
+        return str(self._git_dir(name))
 
     def _git_dir(self, name):
         return self.folder / f"{self._repositories[name].id}.git"
@@ -179,7 +154,7 @@ class GitHub:
         assert headers["User-Agent"]
         login = self._tokens.get(headers.get("Authorization", "").removeprefix("Bearer "))
         reply = self._route(method, path, query, login, body) if login else Reply(401, {"message": "Bad credentials"})
-        if reply.status < 300:
+        if reply.status < 300 and reply.status != 204:
             self.faults += reply_faults(method, path, reply.status, reply.body)
         return reply
 
@@ -193,10 +168,7 @@ class GitHub:
             return Reply(200, found[0]) if found else NOT_FOUND
         if path == "/user/repos":
             own = [each for name, each in self._repositories.items() if each.access.get(login) and each.name == name]
-            size, page = min(100, int(query.get("per_page", 30))), int(query.get("page", 1))
-            link = ("Link", f'<{self.url}/api/v3{path}?{urlencode({**query, "page": page + 1})}>; rel="next"')
-            listed = [self._describe(each, login) for each in own[size * (page - 1) : size * page]]
-            return Reply(200, listed, (link,) if len(own) > size * page else ())
+            return paged([self._describe(each, login) for each in own], f"{self.url}/api/v3{path}", query)
         name, rest = re.fullmatch(r"/repos/([^/]+/[^/]+)(.*)", path).groups()
         hosted = self._repositories.get(name)
         if hosted is None or (hosted.private and not hosted.access.get(login)):
@@ -208,32 +180,13 @@ class GitHub:
             return Reply(200, [i for i in hosted.issues if any(each["name"].lower() == wanted for each in i["labels"])])
         if not rest:
             return Reply(200, self._describe(hosted, login))
-        assert rest == "/pulls"
-        if method == "POST":
-            return self._open(hosted, login, body)
-        owner, _, head = query.get("head", "").partition(":")
-        pulls = [each for each in hosted.pulls if not head or (owner, head) == ("owner", each["head"])]
-        return Reply(200, [self._describe_pull(hosted, each) for each in pulls])
+        return self._route_in_repository(method, hosted, rest, query, login, body)
 
     def _describe(self, hosted, login):
         permissions = {"pull": True, "push": hosted.access.get(login) == "write"}
         fields = {"id": hosted.id, "full_name": hosted.name, "private": hosted.private, "permissions": permissions}
-        return {**fields, "description": None, "archived": False}
-
-    def _describe_pull(self, hosted, pull):
-        return {"number": pull["number"], "html_url": f"{self.url}/{hosted.name}/pull/{pull['number']}"}
-
-    def _open(self, hosted, login, body):
-        branches = self._git(hosted.name, "branch", "--format=%(refname:short)").decode().split()
-        error = None
-        if not {body["head"], body["base"]} <= set(branches):
-            error = {"resource": "PullRequest", "field": "head", "code": "invalid"}
-        elif any(each["head"] == body["head"] for each in hosted.pulls):
-            error = {"resource": "PullRequest", "code": "custom", "message": "A pull request already exists."}
-        if error:
-            return Reply(422, {"message": "Validation Failed", "errors": [error]})
-        hosted.pulls.append({**body, "number": len(hosted.pulls) + 1, "author": login})
-        return Reply(201, self._describe_pull(hosted, hosted.pulls[-1]))
+        parent = {"parent": self._describe(hosted.parent, login)} if hosted.parent else {}
+        return {**fields, **parent, "description": None, "archived": False}
 
     def _smart_http(self, method, name, rest, query, headers, body):
         token = base64.b64decode(headers.get("Authorization", "").removeprefix("Basic ")).decode().partition(":")[2]
@@ -241,6 +194,9 @@ class GitHub:
         if not login and (token or is_push or hosted is None or hosted.private):
             return Reply(401, b"", (("WWW-Authenticate", 'Basic realm="GitHub"'),))
         if hosted is None or (hosted.private and not hosted.access.get(login)):
+            return NOT_FOUND
+        if hosted.unready:
+            hosted.unready -= 1
             return NOT_FOUND
         if is_push and hosted.access.get(login) != "write":
             return Reply(403)
@@ -278,16 +234,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    def do_POST(self):
-        self.do_GET()
+    do_POST = do_PATCH = do_DELETE = do_GET
 
     def log_message(self, *arguments):
         pass
 
 
 @pytest.fixture
-def github(tmp_path):
+def github(tmp_path, monkeypatch):
     load_schema()
+    monkeypatch.setattr(CLIENTS["github"], "seconds_between_writes", 0)
+    monkeypatch.setattr(forking, "PAUSES_SECONDS", (0, 0, 0))
     site = GitHub(tmp_path / "github")
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.site, site.url = site, f"http://127.0.0.1:{server.server_port}"

@@ -3,17 +3,11 @@ import pytest
 from docsreview.errors import UserError
 from docsreview.models import JobState, PullRequest, Role, Verdict
 from docsreview.services import access, proposing, repositories
-from tests.support.app import connect, decide, run_jobs, states
-from tests.support.github import Reply
+from tests.support.app import click, connect, decide, run_jobs, states
+from tests.support.github_replies import Reply
 from tests.support.samples import TWO_TYPOS
 
 README = TWO_TYPOS["README.md"]
-
-
-def click(repository, user):
-    (pull_request,) = proposing.open_in_one_click(repository, user)
-    run_jobs()
-    return PullRequest.objects.get(pk=pull_request.pk)
 
 
 def retry(pull_request, user):
@@ -36,7 +30,7 @@ def test_a_click_makes_one_commit_by_the_person_on_the_newest_head(site, hosted,
     assert states(repository) == {"recieve": "proposed", "seperate": "open"}
     (opened,) = site.pull_requests(repository.name)
     assert opened["title"] == "Fix a typo in the documentation"
-    assert "- `recieve` → `receive` in `README.md:3`" in opened["body"]
+    assert "- `recieve` → `receive` in `README.md`" in opened["body"]
     checkout.git("fetch", "origin", pull_request.branch)
     assert checkout.git("rev-parse", "FETCH_HEAD^") == checkout.git("rev-parse", "main")
     assert checkout.git("show", "FETCH_HEAD:README.md") == "A new first line.\n\n" + README.replace(
