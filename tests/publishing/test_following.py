@@ -162,9 +162,7 @@ def deliveries():
         server.shutdown()
 
 
-def test_the_forges_own_deliveries_start_one_scan_and_tell_of_a_close(
-    site, hosted, admin, checkout, client, deliveries
-):
+def test_real_deliveries_start_one_scan_and_tell_of_a_close(site, hosted, admin, checkout, client, deliveries):
     repository, (address, arrived) = hosted(site), deliveries
     decide(repository, admin)
     pull_request = click(repository, admin)
