@@ -52,7 +52,6 @@ _REPOSITORY = [
     path("scans/<int:scan_id>/", activity.scan_progress, name="scan-progress"),
     path("links/", links.page, name="links"),
     path("links/probing/", links.switch, name="switch-probing"),
-    path("activity/", activity.history, name="activity"),
     path("changes/", preview.page, name="changes"),
     path("fixes.patch", preview.patch, name="patch"),
     path("pulls/", preview.propose, name="open-pull-request"),

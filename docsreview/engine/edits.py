@@ -84,7 +84,7 @@ def _stands_at(lines: Lines, row: int, edit: Edit) -> bool:
 
 def _shared_neighbours(lines: Lines, row: int, edit: Edit) -> int:
     before = zip(reversed(edit.lines_before), range(row - 1, -1, -1), strict=False)
-    after = zip(edit.lines_after, range(row + 1, len(lines.lines)), strict=False)
+    after = zip(edit.lines_after, range(row + 1 + edit.old.count("\n"), len(lines.lines)), strict=False)
     return sum(text == lines.lines[at] for text, at in (*before, *after))
 
 

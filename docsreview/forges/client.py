@@ -21,7 +21,6 @@ class ForgeClient(Community, ABC):
     """Where in the forge's own menus an OAuth application is registered."""
     api_headers: ClassVar[dict[str, str]] = {"Accept": "application/json"}
     listing_parameters: ClassVar[dict[str, str]]
-    page_size: ClassVar[dict[str, str]]
     token_page: ClassVar[str]
     """Where in the forge's menus a personal access token is made, and with what rights."""
     webhook_events: ClassVar[tuple[str, ...]] = ("push", "pull_request")

@@ -1,6 +1,7 @@
 """What a forge knows beyond a repository's code: its issues, and its organisations."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -46,11 +47,5 @@ class Community:
         return Organisation(str(reply["id"]), reply[self.organisation_name])
 
     def _listed(self, path: str, query: dict[str, str], parse: Callable[[Any], T | None], limit: int) -> list[T]:
-        found: list[T | None] = []
-        page, has_more = 1, True
-        while has_more and len(found) < limit:
-            response = self._api.send("GET", path, params={**query, **self.page_size, "page": page})
-            listed = self._api.read(response, lambda reply: [parse(each) for each in reply])
-            found += listed
-            page, has_more = page + 1, bool(listed) and "next" in response.links
-        return [each for each in found if each is not None]
+        listed = islice(self._api.each(path, parse, {**query, **self.page_size}), limit)
+        return [each for each in listed if each is not None]

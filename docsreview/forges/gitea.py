@@ -16,7 +16,6 @@ class Gitea(ForgeClient):
     title = "Gitea"
     scopes = ("read:user", "write:repository", "read:issue", "read:organization")
     registration_page = "Settings → Applications → Manage OAuth2 Applications"
-    page_size = {"limit": "50"}
     issue_parameters = {"type": "issues"}
     organisation_name = "username"
     listing_parameters = {"limit": "50"}

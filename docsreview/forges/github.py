@@ -17,7 +17,6 @@ class GitHub(ForgeClient):
     registration_page = "Settings → Developer settings → OAuth Apps → New OAuth App"
     api_headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
     listing_parameters = {"per_page": "100", "sort": "pushed"}
-    page_size = {"per_page": "100"}
     token_page = "Settings → Developer settings → Personal access tokens → Tokens (classic)"
     seconds_between_writes: ClassVar[float] = 1
     _turns: ClassVar[dict[int, float]] = {}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from docsreview.engine.findings import BEHAVIOURAL_PLACES
 from docsreview.engine.fixing.drafting import Fix
 from docsreview.errors import UserError
 from docsreview.git.clones import Head
@@ -31,21 +30,20 @@ class Patch(NamedTuple):
     head: Head
 
 
-def is_hand_written(finding: Finding) -> bool:
-    return finding.origin == Origin.PERSON or finding.replacement not in (finding.fix, *finding.candidates)
+def has_persons_text(finding: Finding) -> bool:
+    """It was written by hand, or typed over the rule's suggestion."""
+    return finding.is_hand_written or finding.replacement not in (finding.fix, *finding.candidates)
 
 
 def _as_fix(finding: Finding, renames: dict[str, str]) -> Fix:
     edits = [verification.as_edit(each) for each in finding.edits]
     is_from_rule = finding.origin == Origin.RULE
-    if is_from_rule:
-        path, edit = edits[0]
-        edit = edit._replace(lines_before=tuple(finding.lines_before), lines_after=tuple(finding.lines_after))
-        edits[0] = path, edit
+    path, edit = edits[0]
+    edits[0] = path, edit._replace(lines_before=tuple(finding.lines_before), lines_after=tuple(finding.lines_after))
     # A relative link means something else in another folder.
     if is_from_rule and finding.kind != "link":
         edits = [(renames.get(path, path), edit) for path, edit in edits]
-    is_free = is_hand_written(finding) or finding.place in BEHAVIOURAL_PLACES
+    is_free = has_persons_text(finding) or finding.may_change_behaviour
     return Fix(finding.pk, edits, finding.rule if is_from_rule else "", is_free)
 
 

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from docsreview.engine.findings import BEHAVIOURAL_PLACES
 from docsreview.errors import UserError
 from docsreview.models import Finding, Forge, JobState, PullRequest, Repository, Standing, State, User
 from docsreview.services import accounts, changes, jobs, listing, wording
@@ -58,13 +57,13 @@ def writer_of(finding: Finding) -> User | None:
 def _needs_preview(repository: Repository, findings: Iterable[Finding], user: User) -> bool:
     own = []
     for finding in findings:
-        if finding.place in BEHAVIOURAL_PLACES:
+        if finding.may_change_behaviour:
             return True
-        if changes.is_hand_written(finding):
+        if changes.has_persons_text(finding):
             if writer_of(finding) != user:
                 return True
-            own.append(finding)
-    # Only the engine can tell whether what they wrote themselves is prose.
+            own += [] if finding.is_hand_written else [finding]
+    # Only the engine can tell whether what they typed over a suggestion stays within the prose.
     return bool(own) and bool(changes.build_change(repository, changes.scanned_head(repository), own).outside_prose)
 
 

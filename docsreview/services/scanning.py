@@ -1,7 +1,7 @@
 """A scan: fetch the repository, run the engine, record what it found."""
 
-from datetime import timedelta
 from collections.abc import Callable
+from datetime import timedelta
 from importlib.metadata import version
 
 from django.db import transaction
@@ -15,7 +15,17 @@ from docsreview.git.clones import Head
 from docsreview.git.commits import read_files
 from docsreview.git.trees import CommitTree
 from docsreview.models import JobState, Repository, Scan
-from docsreview.services import check_settings, external_links, habits, identity, jobs, overview, probing, recording, sources
+from docsreview.services import (
+    check_settings,
+    external_links,
+    habits,
+    identity,
+    jobs,
+    overview,
+    probing,
+    recording,
+    sources,
+)
 from docsreview.services.engine_child import with_context
 from docsreview.services.engine_process import Outcome, run_engine
 

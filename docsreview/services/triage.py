@@ -111,7 +111,7 @@ def _check_decidable(finding: Finding, revision: int, verdict: Verdict) -> None:
         raise ConflictError(f"The last scan no longer found the fault at {where}, so there is nothing to decide.")
     if finding.pull_request:
         if finding.pull_request.state != JobState.DONE:
-            raise ConflictError(f"The fix at {where} is in a pull request that has not opened yet. See its page first.")
+            raise ConflictError(f"The fix at {where} is in a pull request that is being worked on. See its page first.")
         if verdict != Verdict.OPEN:
             raise ConflictError(f"The fix at {where} is already in a pull request. Reopen it to decide anew.")
     if finding.revision != revision:

@@ -1,6 +1,5 @@
-"""Scans: starting one, watching it, and the history of pull requests."""
+"""Scans: starting one, and watching it."""
 
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -9,8 +8,6 @@ from django_htmx.http import HTMX_STOP_POLLING, HttpResponseClientRefresh
 from docsreview.models import Role
 from docsreview.services import scanning
 from docsreview.views.guards import get_repository
-
-HISTORY_LENGTH = 30
 
 
 @require_POST
@@ -29,14 +26,3 @@ def scan_progress(request: HttpRequest, repository_id: int, scan_id: int) -> Htt
         return HttpResponseClientRefresh()
     context = {"repository": repository, "scan": watched, "is_watching": True}
     return render(request, "triage/scan.html#status", context, status=200 if watched.is_active else HTMX_STOP_POLLING)
-
-
-@require_safe
-def history(request: HttpRequest, repository_id: int) -> HttpResponse:
-    repository = get_repository(request, repository_id)
-    pull_requests = repository.pull_requests.select_related("author").annotate(fix_count=Count("findings"))
-    context = {
-        "repository": repository,
-        "pull_requests": pull_requests.defer("body").order_by("-id")[:HISTORY_LENGTH],
-    }
-    return render(request, "activity.html", context)

@@ -83,8 +83,8 @@ def _cautions(repository: Repository, findings: list[Finding], change: changes.C
     elsewhere = occurrences.of(repository, findings)
     cautions = []
     for finding in findings:
-        is_hand_written = changes.is_hand_written(finding)
-        is_outside_prose = finding.pk in change.outside_prose or finding.place in ("message", "annotation")
+        is_hand_written = changes.has_persons_text(finding)
+        is_outside_prose = finding.pk in change.outside_prose or finding.may_change_behaviour
         if is_hand_written or is_outside_prose:
             cautions.append(
                 {

@@ -42,7 +42,7 @@ def page(request: HttpRequest, repository_id: int, pull_request_id: int) -> Http
             return HttpResponseClientRefresh()
         return render(request, "progress.html", {"job": pull_request})
     repository = pull_request.repository
-    findings = pull_request.findings.select_related("decision").order_by("path", "line", "id")
+    findings = pull_request.findings.select_related("decision").order_by("position", "id")
     may_add = repository.may_review and proposing.joinable(repository, person(request)).filter(pk=pull_request.pk)
     context = {
         "repository": repository,

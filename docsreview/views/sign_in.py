@@ -38,8 +38,6 @@ def public_address(request: HttpRequest, path: str) -> str:
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
-
-
 def render_with_forges(request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
     """For a page with buttons that lead to the forges: browsers hold a form's redirects to `form-action` too."""
     forges = forge_setup.configured_forges()

@@ -10,8 +10,8 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from docsreview.engine.text import printable
-from docsreview.models.stored_edit import quote_path
 from docsreview.models import Account, Repository, User
+from docsreview.models.stored_edit import quote_path
 from docsreview.views.excerpts import shortened
 
 register = template.Library()

@@ -91,7 +91,7 @@ def test_nothing_is_pushed_when_no_fix_applies_and_the_fixes_can_be_put_back(git
     pull_request = click(repository, admin)
     assert pull_request.error.startswith("None of these fixes applies")
     assert len(branches(checkout)) == 1
-    with pytest.raises(UserError, match="has not opened yet"):
+    with pytest.raises(UserError, match="is being worked on"):
         decide(repository, admin, Verdict.OPEN)
     proposing.abandon(pull_request)
     assert set(states(repository).values()) == {"accepted"}

@@ -11,7 +11,7 @@ from docsreview.models import Account, Forge, Membership, Role, User
 from docsreview.models.sealing import unseal
 from docsreview.services import access, accounts, forge_setup
 from tests.support.app import connect
-from tests.support.github import Reply
+from tests.support.github_replies import Reply
 
 
 def sees(user, repository):

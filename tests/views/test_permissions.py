@@ -14,7 +14,8 @@ NEEDS = {
     "links triage rows finding scan-progress changes patch pull-request pull-requests elsewhere",
     Role.REVIEWER: "accept-sure change-dismissal-rule preview-fix save-fix "
     "decide undo scan open-pull-request retry-pull-request abandon-pull-request",
-    Role.ADMIN: "members invite withdraw-invitation invite-organisation drop-organisation pull-request-options set-webhook "
+    Role.ADMIN: "members invite withdraw-invitation invite-organisation drop-organisation "
+    "pull-request-options set-webhook "
     "switch-probing repository-settings use-credential let-in shut-out remove-repository",
     SITE_ADMIN: "people set-standing forges add-forge edit-forge remove-forge "
     "add-repository forge-repositories pick-repository",
