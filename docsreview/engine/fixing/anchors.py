@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -18,6 +19,8 @@ from docsreview.engine.repository import Repository
 from docsreview.engine.settings import Settings
 from docsreview.engine.sites.site import Site
 from docsreview.engine.tree import Tree, read_text
+
+_PREFIXED_REFERENCE = re.compile(r":ref:`(?:[^`<]{0,300}+<)?([\w/.-]++:[^`<>\n]{1,300}+)>?`")
 
 
 class Retitled(NamedTuple):
@@ -46,14 +49,24 @@ def retitled(path: str, before: str, after: str) -> Retitled | None:
         return None
     if not old or not new:
         return None
-    old_titles, new_titles = ([text for text, _, _ in page.headings] for page in (old, new))
-    if old_titles == new_titles:
+    if [text for text, _, _ in old.headings] == [text for text, _, _ in new.headings]:
         return None
-    pairs: list[tuple[Heading, Heading]] = []
-    for _, start, end, new_start, new_end in difflib.SequenceMatcher(None, old_titles, new_titles, False).get_opcodes():
+    return Retitled(old, new, list(_pairs(old.headings, new.headings)))
+
+
+def _pairs(old: Sequence[Heading], new: Sequence[Heading]) -> Iterator[tuple[Heading, Heading]]:
+    (old_titles, old_lines), (new_titles, new_lines) = (
+        ([text for text, _, _ in each], [line for _, line, _ in each]) for each in (old, new)
+    )
+    gone = Counter(old_titles) - Counter(new_titles)
+    # Titles that repeat would mislead a comparison of texts, which is needed only where lines have moved.
+    matcher = difflib.SequenceMatcher(None, old_titles, new_titles, autojunk=False)
+    blocks = [("", 0, len(old), 0, len(new))] if old_lines == new_lines else matcher.get_opcodes()
+    for _, start, end, new_start, new_end in blocks:
         if end - start == new_end - new_start:
-            pairs += zip(old.headings[start:end], new.headings[new_start:new_end], strict=True)
-    return Retitled(old, new, pairs)
+            pairs = zip(old[start:end], new[new_start:new_end], strict=True)
+            # A section that has only changed places keeps its anchor.
+            yield from ((was, now) for was, now in pairs if was[0] == now[0] or was[0] in gone)
 
 
 def relinks(edited: Tree, settings: Settings, pages: Mapping[str, Retitled]) -> Iterator[Relink]:
@@ -99,6 +112,12 @@ def _follow(tree: Tree, source: str, link: Link, anchor: str, old_title: str, ne
             yield Edit(link.line, link.column - len(old_title) - 2, old_title, new_title)
 
 
+def _prefixed_references(document: Document) -> list[Link]:
+    """Such as :ref:`page:Title`. The link rules pass them over, since another project's labels look the same."""
+    found = _PREFIXED_REFERENCE.finditer(document.text)
+    return [Link("ref", each[1], *document.position(each.start(1)), "page", "") for each in found]
+
+
 def _references(resolver: Resolver, pages: Mapping[str, Retitled]) -> Iterator[Relink]:
     """reStructuredText names a section by its title: in its own file, and with autosectionlabel in any."""
     titles = {
@@ -108,7 +127,10 @@ def _references(resolver: Resolver, pages: Mapping[str, Retitled]) -> Iterator[R
         if normal_name(old[0]) != normal_name(new[0])
     }
     labels = {label for page in resolver.files.pages.values() for label in page.labels}
-    for source, link in resolver.links("name", "ref"):
+    is_prefixed = any("autosectionlabel" in resolver.files.text(path) for path in resolver.files.named("conf.py"))
+    prefixed = resolver.files.repository.facts(_prefixed_references) if is_prefixed else {}
+    others = ((source, link) for source, links in prefixed.items() for link in links)
+    for source, link in (*resolver.links("name", "ref"), *others):
         for (path, old), (new, line) in titles.items():
             document, colon, name = link.text.partition(":") if link.form == "ref" else ("", "", "")
             if link.form == "name":
