@@ -9,9 +9,10 @@ from urllib.parse import quote
 
 from docsreview.engine.documents import Document
 from docsreview.engine.edits import Edit
+from docsreview.engine.fixing.layout import is_markdown
 from docsreview.engine.links.addresses import split_address
 from docsreview.engine.links.extraction import target_page_of
-from docsreview.engine.links.page import Heading, Link, Page, normal_name
+from docsreview.engine.links.page import Heading, Link, Page, link_at, normal_name
 from docsreview.engine.links.resolver import Resolver
 from docsreview.engine.readers import PAGES, suffix_of
 from docsreview.engine.readers.reading import ReadError
@@ -20,6 +21,7 @@ from docsreview.engine.settings import Settings
 from docsreview.engine.sites.site import Site
 from docsreview.engine.tree import Tree, read_text
 
+_LINK_WITHIN = re.compile(r"(?<!`)\[([^\[\]\n]{0,300}+)\]\((#[a-z0-9-]++)\)")
 _PREFIXED_REFERENCE = re.compile(r":ref:`(?:[^`<]{0,300}+<)?([\w/.-]++:[^`<>\n]{1,300}+)>?`")
 
 
@@ -73,7 +75,9 @@ def relinks(edited: Tree, settings: Settings, pages: Mapping[str, Retitled]) -> 
     """Edits to the tree in which the headings have changed already."""
     resolver = Resolver(Repository(edited, settings, None, None))
     moves: dict[tuple[Site, str], dict[str, tuple[str, Heading, Heading]]] = {}
-    for source, link in resolver.links("link", "html"):
+    own = resolver.files.repository.each(_links_within, dict.fromkeys(filter(is_markdown, pages)))
+    links = [*((source, link) for source, found in own.items() for link in found), *resolver.links("link", "html")]
+    for source, link in links:
         fragment = split_address(link.text).fragment
         for _, target, site in resolver.verdicts(source, link, link.text) if fragment else ():
             page = next((each for each in (target, *resolver.included.get(target, ())) if each in pages), None)
@@ -87,6 +91,15 @@ def relinks(edited: Tree, settings: Settings, pages: Mapping[str, Retitled]) -> 
                     yield Relink(source, edit, page, old[1])
                 break
     yield from _references(resolver, pages)
+
+
+def _links_within(document: Document, _: None) -> list[Link]:
+    """The link rules drop those that plainly reach a heading, but it may now be another of the same title."""
+    return [
+        link_at(document, page, "link", found.span(2), found[1])
+        for page in document.reading.passages
+        for found in _LINK_WITHIN.finditer(page.outside_samples)
+    ]
 
 
 def _moved_anchors(site: Site, path: str, page: Retitled) -> dict[str, tuple[str, Heading, Heading]]:
