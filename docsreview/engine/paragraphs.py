@@ -15,7 +15,7 @@ SuspectFinder = Callable[[list[str]], Iterable[int]]
 """Given tokens, the places among them that may be wrong."""
 
 # Long ones are cut, so that the cost of a suspect does not grow with its file.
-_PARAGRAPH = regex(r"\S[^\n]*+(?:\n[ \t]*+\S[^\n]*+){0,40}+")
+_PARAGRAPH = regex(r"\S[^\n]{0,5000}+\S*+(?:\n[ \t]*+\S[^\n]{0,5000}+\S*+){0,40}+")
 _LETTER = r"\w\udc80-\udcff\u0300-\u036f"
 _PIECE = regex(rf"([{_LETTER}]++(?:['\u2019][{_LETTER}]++)*+|{HIDDEN}++|[^\s*])")
 _STRESS = regex(r"_(?<!\w_)([A-Za-z]++)_(?!\w)")

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from docsreview.engine.findings import CheckError, Finding
-from docsreview.engine.patterns import path_test
+from docsreview.engine.patterns import path_test, valid_patterns
 from docsreview.engine.regexes import regex
 from docsreview.engine.roles import Role
 from docsreview.engine.tree import Tree, read_text
@@ -44,7 +44,10 @@ class Settings:
 
 
 def load_settings(tree: Tree, extra: str) -> Settings:
-    sources = [{"exclude": _linguist_patterns(tree)}, parse_settings(extra, "the repository's settings page")]
+    sources = [
+        {"exclude": valid_patterns(_linguist_patterns(tree))},
+        parse_settings(extra, "the repository's settings page"),
+    ]
     own_file = next((path for path in tree.entries if path.lower() == FILE_NAME), None)
     if own_file:
         text = read_text(tree, own_file)

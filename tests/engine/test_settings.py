@@ -85,6 +85,16 @@ def test_a_mistake_is_told_with_its_line_and_cause(checkout, text, message):
     assert str(raised.value).startswith(f".docsreview.toml, {message}")
 
 
+@pytest.mark.parametrize("pattern", ["*a" * 20 + "b", "**/a/" * 15 + "b", "[z-a]", "[[:bad:]", "caf\udce9"])
+def test_an_odd_or_explosive_pattern_neither_stalls_nor_stops_the_check(checkout, pattern):
+    path = "a/" * 30 + "a" * 60 + ".md"
+    files = {
+        path: "An unkown word.",
+        ".gitattributes": f"{pattern} linguist-generated".encode(errors="surrogateescape"),
+    }
+    assert found(checkout, files) == ["unkown", *ALL]
+
+
 def test_an_admins_settings_add_to_the_repositorys(checkout):
     files = {".docsreview.toml": 'words = ["recieve"]'}
     assert found(checkout, files, extra_settings='words = ["seperate"]') == ["the the"]

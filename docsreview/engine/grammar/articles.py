@@ -73,7 +73,7 @@ def _wrong_for_sound(spot: Spot) -> Mistake | None:
         could_be_and = base_of_third_person(name) or is_plural(name) or is_mostly_verb(name) or spot[2] in ARTICLES
         if could_be_and and not spot.opens_sentence() and not spot.is_joined_to_next(1):
             return Mistake(0, "and", f"an cannot stand before {name}", others=("a",))
-    is_one_too_many = is_plural(name) or is_plural(spot[2])  # As in: an recurring tasks.
+    is_one_too_many = is_plural(name) or is_plural(spot[2])  # As in `an recurring tasks`.
     reason = f"{sound} opens with a {'vowel' if right == 'an' else 'consonant'} sound"
     return Mistake(0, str(right), reason, is_sure=is_plain and bool(is_expected) and not is_one_too_many)
 

@@ -22,7 +22,7 @@ def _is_verb_with_s(word: str) -> bool:
 
 
 def _plural_that(spot: Spot) -> Mistake | None:
-    """As in: Drop the keys that needs escaping. After a preposition, the subject may be an earlier noun."""
+    """As in `the keys that needs escaping`. After a preposition, the subject may be an earlier noun."""
     step = spot.past_adverb(1)
     verb, before = spot[step], spot.before(9)
     if not is_plural(spot[-1]) or not spot.written(-1).islower() or not spot.written(step).islower():

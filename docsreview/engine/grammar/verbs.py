@@ -192,7 +192,7 @@ def _after_it(spot: Spot) -> Mistake | None:
 
 
 def _after_this_thing(spot: Spot) -> Mistake | None:
-    """As in: This method return the size."""
+    """As in `This method return the size`."""
     step = spot.past_adverb(2)
     if not (spot.written(0) == "This" and spot.opens_sentence()):
         return None

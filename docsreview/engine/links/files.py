@@ -8,7 +8,7 @@ from functools import cached_property
 
 from docsreview.engine.links.extraction import page_of, target_page_of
 from docsreview.engine.links.page import Page
-from docsreview.engine.patterns import PathTest, path_test
+from docsreview.engine.patterns import PathTest, path_test, valid_patterns
 from docsreview.engine.repository import Repository
 from docsreview.engine.tree import read_text
 
@@ -132,10 +132,7 @@ class Files:
 
     def _ignores(self, folder: str, path: str) -> bool:
         if folder not in self._ignore_tests:
-            try:
-                self._ignore_tests[folder] = path_test(self.text(joined(folder, ".gitignore")).splitlines())
-            except ValueError:
-                self._ignore_tests[folder] = path_test([])
+            self._ignore_tests[folder] = path_test(valid_patterns(self.text(joined(folder, ".gitignore")).splitlines()))
         inner = path[len(folder) :].lstrip("/")
         return self._ignore_tests[folder](inner) or (
             "." not in name_of(path) and self._ignore_tests[folder](f"{inner}/")

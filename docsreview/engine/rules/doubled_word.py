@@ -83,7 +83,7 @@ def _stands_in_a_sentence(paragraph: Paragraph, index: int) -> bool:
 def _is_good_english(document: Document, paragraph: Paragraph, index: int) -> bool:
     before, word, after = (paragraph.word(index + step) for step in (-1, 0, 2))
     if word == "that":
-        # "We know that that rule holds" has a noun next; "steps that that must run" has none.
+        # `We know that that rule holds` has a noun next; `steps that that must run` has none.
         return after not in FUNCTION_WORDS or after in ("is", "was", "does", "would", "will", "has")
     if word in _PARTICLES:
         return before in _TAKES_A_PARTICLE or (word == "on" and bool(base_of_participle(before)))

@@ -2,11 +2,11 @@
 
 | Kind | Examples |
 |---|---|
-| `a` or `an`, by sound | a empty list, an unique key, a HTTP header |
-| Words that sound or look alike | slower then, it's own, your not, read form the file |
-| A verb's form | can be use, will creates, this method return |
-| Singular and plural | the number of file, how much rows, keys that needs |
-| Fixed phrases | at lease, visa versa, as follow: |
+| `a` or `an`, by sound | `a empty list`, `an unique key`, `a HTTP header` |
+| Words that sound or look alike | `slower then`, `it's own`, `your not`, `read form the file` |
+| A verb's form | `can be use`, `will creates`, `this method return` |
+| Singular and plural | `the number of file`, `how much rows`, `keys that needs` |
+| Fixed phrases | `at lease`, `visa versa`, `as follow:` |
 
 It is `sure` only for the plainest of these, such as the wrong article before a dictionary word.
 

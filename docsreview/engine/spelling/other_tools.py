@@ -10,7 +10,7 @@ from fnmatch import fnmatch
 from typing import Any
 
 from docsreview.engine.findings import Finding
-from docsreview.engine.patterns import path_test
+from docsreview.engine.patterns import path_test, valid_patterns
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.tree import Tree, read_text
@@ -75,7 +75,7 @@ class OtherTools:
                 self._read_word_list(path)
             elif "pell" in path and _CSPELL_FILE.fullmatch(path):
                 self._read_cspell(path)
-        self._is_excluded = path_test(filter(_is_valid_pattern, self._excludes))
+        self._is_excluded = path_test(valid_patterns(self._excludes))
 
     def allows(self, finding: Finding) -> bool:
         path = finding.path
@@ -151,14 +151,6 @@ def _as_table(arguments: str) -> dict[str, str]:
         key = _CODESPELL_OPTIONS.get(option, option.lstrip("-"))
         table[key] = table.get(key, "") + "," + value.strip("'\"")
     return table
-
-
-def _is_valid_pattern(pattern: str) -> bool:
-    try:
-        path_test([pattern])
-    except ValueError:
-        return False
-    return True
 
 
 def other_tools(repository: Repository) -> OtherTools:
