@@ -1,91 +1,116 @@
-"""Times the dashboard on a generated repository: python benchmarks/dashboard.py FINDINGS [FINDINGS...]
+"""Times the dashboard with 1,000 and with 100,000 findings in one repository, among 200 repositories.
 
-It runs on SQLite in a temporary folder. Pages are timed inside the process, without a network.
+    python benchmarks/dashboard.py                 on SQLite
+    python benchmarks/dashboard.py --postgresql    on a PostgreSQL server that it starts and stops
+
+Each size has a database and a process of its own. The two take turns, request by request, so that other work on the
+machine weighs on both alike. Requests go through all of Django, but through no network.
 """
 
+import argparse
+import contextlib
+import multiprocessing
 import os
+import shutil
+import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import django
-from django.core.management import call_command
 
-TYPOS = ("recieve", "seperate", "occured", "definately", "accomodate")
-FINDINGS_IN_A_FILE = 20
+WARM_UP = 5
 
 
-def commit_pages(folder, findings, first_line):
-    for number in range(findings // FINDINGS_IN_A_FILE):
-        lines = (f"Step {row} will {TYPOS[row % len(TYPOS)]} item {number}.\n\n" for row in range(FINDINGS_IN_A_FILE))
-        (folder / f"page{number}.md").write_text(first_line + "".join(lines))
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    for command in (("init", "-q"), ("add", "."), (*identity, "commit", "-qm", "Write pages")):
-        subprocess.run(["git", "-C", folder, *command], check=True)
+@contextlib.contextmanager
+def postgresql(folder):
+    """A server with its default settings, on loopback. Yields its address, less a database's name."""
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
+    programs, data = Path(installed[-1]).parent, Path(folder, "postgresql")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    data.mkdir()
+    owner = "postgres" if os.geteuid() == 0 else None
+    if owner:
+        os.chmod(folder, 0o711)
+        shutil.chown(data, owner)
+
+    def run(program, *arguments):
+        subprocess.run([programs / program, *arguments], user=owner, cwd=data, check=True, stdout=subprocess.DEVNULL)
+
+    run("initdb", "-D", data, "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
+    run("pg_ctl", "-D", data, "-w", "-l", data / "log", "-o", f"-h 127.0.0.1 -p {port} -k ''", "start")
+    try:
+        yield f"postgres://postgres@127.0.0.1:{port}"
+    finally:
+        run("pg_ctl", "-D", data, "-m", "immediate", "stop")
 
 
-def report(label, action, repeats=1):
-    durations = []
-    for _ in range(repeats):
+def serve(pipe, folder, server, findings):
+    """Builds a site, then times each step that it is sent. A step prepares, and returns what is to be timed."""
+    name = f"site{findings}"
+    if server:
+        import psycopg
+
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+    os.environ |= {"DJANGO_SETTINGS_MODULE": "docsreview.settings", "DOCSREVIEW_DATA": f"{folder}/{name}"}
+    os.environ |= {"DATABASE_URL": server and f"{server}/{name}", "CELERY_BROKER_URL": "", "DOCSREVIEW_OFFLINE": "1"}
+    django.setup()
+    from dashboard_site import Site
+
+    site = Site(findings)
+    pipe.send((list(site.repeated), list(site.single)))
+    for label in iter(pipe.recv, None):
+        action = (site.repeated | site.single)[label]()
         start = time.perf_counter()
-        reply = action()
-        durations.append(time.perf_counter() - start)
-        assert getattr(reply, "status_code", 200) == 200
-    print(f"  {label:32}{statistics.median(durations) * 1000:10,.0f} ms", flush=True)
+        action()
+        pipe.send((time.perf_counter() - start) * 1000)
 
 
-def measure(folder, findings, user):
-    from django.test import Client
+def time_step(pipe, label):
+    pipe.send(label)
+    return pipe.recv()
 
-    from docsreview.models import Verdict
-    from docsreview.services import repositories, scanning, triage
 
-    folder.mkdir()
-    commit_pages(folder, findings, "")
-    (repository,) = repositories.add_from_command_line([str(folder)])
+def compare(folder, server, sizes, repeats):
+    pipes, processes = [], []
+    for findings in sizes:
+        ours, theirs = multiprocessing.Pipe()
+        processes.append(multiprocessing.Process(target=serve, args=(theirs, folder, server, findings), daemon=True))
+        processes[-1].start()
+        theirs.close()
+        pipes.append(ours)
+    _, (repeated, single) = (pipe.recv() for pipe in pipes)
 
-    def scan():
-        scanning.run_scan(scanning.request_scan(repository).pk)
-
-    print(f"{findings:,} findings")
-    report("First scan", scan)
-    assert repository.findings.count() == findings
-    report("Rescan, nothing changed", scan)
-    commit_pages(folder, findings, "A new first line.\n\n")
-    report("Rescan, every finding moved", scan)
-
-    client, address = Client(SERVER_NAME="localhost"), repository.get_absolute_url()
-    client.force_login(user)
-    ids = list(repository.findings.values_list("pk", flat=True))
-
-    def accept_one():
-        fields = {"finding": f"{ids.pop()}:0", "verdict": "accepted"}
-        return client.post(f"{address}decide/", fields, headers={"HX-Request": "true"})
-
-    report("Review page", lambda: client.get(address), 15)
-    report("Review page, searched", lambda: client.get(address, {"q": "page1"}), 15)
-    report("Next finding", lambda: client.get(f"{address}findings/{ids[0]}/"), 15)
-    report("One decision", accept_one, 15)
-    batch = dict.fromkeys(ids[:5000], 0)
-    report(f"Accepting {len(batch):,}", lambda: triage.decide(repository, user, batch, Verdict.ACCEPTED))
-    report("Their patch", lambda: client.get(f"{address}fixes.patch"))
-    report("Undoing that", lambda: triage.undo(repository, user))
+    print(f"{'PostgreSQL' if server else 'SQLite'}, {repeats} requests each, load {os.getloadavg()[0]:.1f}\n")
+    print(f"{'Median and 95th percentile, ms':34}{sizes[0]:>16,}{sizes[1]:>16,}{'Ratios':>14}")
+    for label in repeated:
+        rounds = [[time_step(pipe, label) for pipe in pipes] for _ in range(WARM_UP + repeats)][WARM_UP:]
+        medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+        highs = [statistics.quantiles(times, n=20)[-1] for times in zip(*rounds, strict=True)]
+        columns = "".join(f"{median:9.1f}{high:7.1f}" for median, high in zip(medians, highs, strict=True))
+        print(f"{label:34}{columns}{medians[1] / medians[0]:8.2f}{highs[1] / highs[0]:6.2f}", flush=True)
+    print(f"\nOnce, with {sizes[1]:,} findings, ms")
+    for label in single:
+        print(f"{label:50}{time_step(pipes[1], label):9,.0f}", flush=True)
+    print(f"\nLoad {os.getloadavg()[0]:.1f}")
+    for pipe, process in zip(pipes, processes, strict=True):
+        pipe.send(None)
+        process.join()
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"DJANGO_SETTINGS_MODULE": "docsreview.settings", "DOCSREVIEW_DATA": f"{folder}/data"}
-        os.environ |= {"DATABASE_URL": "", "CELERY_BROKER_URL": "", "DOCSREVIEW_OFFLINE": "1"}
-        django.setup()
-        call_command("migrate", verbosity=0)
-        from docsreview.models import User
-
-        user = User.objects.create_superuser("admin")
-        for findings in sys.argv[1:] or ("100", "20000"):
-            measure(Path(folder, findings), int(findings), user)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--findings", type=int, default=100_000)
+    parser.add_argument("--repeats", type=int, default=100)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        server = stack.enter_context(postgresql(folder)) if options.postgresql else ""
+        compare(folder, server, (1000, options.findings), options.repeats)
 
 
 if __name__ == "__main__":

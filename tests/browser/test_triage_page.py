@@ -10,21 +10,6 @@ pytestmark = pytest.mark.browser
 PAGE = "# Widgets\n\nYou will recieve it.\n\nIn a seperate box.\n\nAn error occured here.\n\nIt is definately good.\n"
 
 
-@pytest.fixture
-def open_findings(server, new_page, checkout):
-    def open_(files, **options):
-        checkout.commit(files)
-        server.start("widgets")
-        page = new_page(**options)
-        create_admin(page, server)
-        page.get_by_role("link", name="widgets").click()
-        expect(page.locator("#rows .finding").first).to_be_visible()
-        page.wait_for_load_state()
-        return page
-
-    return open_
-
-
 def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, checkout):
     page = open_findings({"README.md": PAGE})
     rows = page.locator("#rows .finding")

@@ -61,3 +61,20 @@ def new_page(chromium, server):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def open_findings(server, new_page, checkout):
+    """Serves a repository of these files, and returns an admin's browser on its review page."""
+
+    def open_(files, **options):
+        checkout.commit(files)
+        server.start("widgets")
+        page = new_page(**options)
+        create_admin(page, server)
+        page.get_by_role("link", name="widgets").click()
+        page.locator("#rows .finding").first.wait_for()
+        page.wait_for_load_state()
+        return page
+
+    return open_
