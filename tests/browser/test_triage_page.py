@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import create_admin
-
 pytestmark = pytest.mark.browser
 
 PAGE = "# Widgets\n\nYou will recieve it.\n\nIn a seperate box.\n\nAn error occured here.\n\nIt is definately good.\n"

@@ -3,20 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import create_admin
+from tests.support.browser import create_admin, set_up_forge
 from tests.support.samples import ONE_OF_EACH_KIND
 
 pytestmark = pytest.mark.browser
-
-
-def set_up_forge(page, site):
-    page.get_by_role("link", name="Forges").click()
-    page.get_by_role("link", name=f"Set up {site.kind}").click()
-    client_id, client_secret = site.register_application(page.get_by_label("Callback address").input_value())
-    page.get_by_label("Address of the forge").fill(f" {site.url}/ ")
-    page.get_by_label("Client ID").fill(client_id)
-    page.get_by_label("Client secret").fill(client_secret)
-    page.get_by_role("button", name="Save").click()
 
 
 def test_a_private_repository_goes_from_sign_in_to_a_merged_pull_request(site, server, new_page, checkout):

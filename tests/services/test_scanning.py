@@ -1,11 +1,15 @@
 import os
 import shutil
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
-from docsreview.models import JobState, Verdict
+from docsreview import tasks
+from docsreview.models import JobState, Scan, Verdict
 from docsreview.services import repositories, scanning
 from tests.support.app import decide, rescan, states
+from tests.support.findings import unscanned_repository
 from tests.support.samples import TWO_TYPOS
 
 README = TWO_TYPOS["README.md"]
@@ -26,6 +30,25 @@ def test_a_rescan_adds_no_duplicate(repository):
     assert list(repository.findings.order_by("id").values()) == before
 
 
+def test_a_rescan_writes_only_the_findings_that_changed(scanned, checkout):
+    repository = scanned({"a.md": "We recieve it.\n", "b.md": "You recieve it.\n"})
+    # A scan that wrote these rows would put their messages right.
+    repository.findings.update(message="untouched")
+    checkout.commit({"b.md": "\nYou recieve it.\n", "c.md": "They recieve it.\n"})
+    rescan(repository)
+    assert [each.path for each in repository.findings.filter(message="untouched")] == ["a.md"]
+
+
+def test_the_schedule_starts_only_the_scans_that_are_due(app):
+    for name, every_hours, age_hours in (("due", 6, 7), ("recent", 6, 5), ("never", 0, 999)):
+        repository = unscanned_repository(name)
+        repositories.set_routine(repository, every_hours, [])
+        repository.scans.update(created_at=timezone.now() - timedelta(hours=age_hours))
+    for _ in range(2):
+        tasks.start_due_scans()
+    assert [scan.repository.name for scan in Scan.objects.filter(state=JobState.QUEUED)] == ["due"]
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -33,8 +56,9 @@ def test_a_rescan_adds_no_duplicate(repository):
         {"README.md": README.replace("\n", "\r\n")},
         {"README.md": README.replace("a widget", "one widget").replace("Each one", "Each")},
         {"README.md": None, "docs/intro.md": README + "\nThe end.\n"},
+        {"README.md": "# Gone\n", "docs/long.md": "Many other words come first.\n\n" * 20 + README},
     ],
-    ids=["lines move", "line ends change", "the lines are edited", "the file is renamed"],
+    ids=["lines move", "line ends change", "the lines are edited", "the file is renamed", "the text moves elsewhere"],
 )
 def test_decisions_follow_their_findings(repository, admin, checkout, change):
     decide(repository, admin, text="recieve")

@@ -25,6 +25,16 @@ def create_admin(page, server):
     page.wait_for_url(f"{server.url}/")
 
 
+def set_up_forge(page, site):
+    page.get_by_role("link", name="Forges").click()
+    page.get_by_role("link", name=f"Set up {site.kind}").click()
+    client_id, client_secret = site.register_application(page.get_by_label("Callback address").input_value())
+    page.get_by_label("Address of the forge").fill(f" {site.url}/ ")
+    page.get_by_label("Client ID").fill(client_id)
+    page.get_by_label("Client secret").fill(client_secret)
+    page.get_by_role("button", name="Save").click()
+
+
 # Playwright keeps an event loop running, beside which Django refuses to query, so it must end with its module.
 @pytest.fixture(scope="module")
 def chromium():

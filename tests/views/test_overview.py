@@ -50,7 +50,11 @@ def test_the_chart_places_points_by_time_on_a_round_scale():
     history = [(now - timedelta(days=days), {"typo": count}) for days, count in ((4, 71), (3, 40), (0, 0))]
     chart = line_chart(history, {"typo": "Typos"})
     assert chart.ticks == [80, 60, 40, 20, 0]
-    assert [point[:2] for point in chart.series[0].points] == [("0.00", "11.25"), ("25.00", "50.00"), ("100.00", "100.00")]
+    assert [point[:2] for point in chart.series[0].points] == [
+        ("0.00", "11.25"),
+        ("25.00", "50.00"),
+        ("100.00", "100.00"),
+    ]
 
 
 def test_csv_cells_stay_text(client):
