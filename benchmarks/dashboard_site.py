@@ -2,13 +2,16 @@
 
 import random
 import re
+import subprocess
+from pathlib import Path
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
 from docsreview.models import Finding, Repository, Scan, State, User
-from docsreview.services import jobs, recording
+from docsreview.services import jobs, recording, repositories, scanning
 from docsreview.services.engine_process import Outcome
 
 REPOSITORIES = 200
@@ -110,6 +113,7 @@ class Site:
             "Overview": self.page("overview/"),
             "Saving a rescan, nothing changed": lambda: self.rescan(0),
             "Saving a rescan, one in a hundred moved": lambda: self.rescan(count // 100),
+            "A whole rescan of 20,000 unchanged findings": self.whole_rescan,
         }
 
     def get(self, rest, address=None):
@@ -143,3 +147,23 @@ class Site:
     def rescan(self, moved):
         findings = [{**each, "line": each["line"] + (at < moved)} for at, each in enumerate(self.reports)]
         return lambda: save_scan(self.repository, findings)
+
+    def whole_rescan(self):
+        """Of a real git repository, with git and the engine."""
+        folder = Path(settings.DATA_FOLDER, "pages")
+        folder.mkdir()
+        typos = ("recieve", "seperate", "occured", "definately", "accomodate") * 4
+        for number in range(1000):
+            lines = (f"Step {row} will {typo} item {number}.\n\n" for row, typo in enumerate(typos))
+            (folder / f"page{number}.md").write_text("".join(lines))
+        identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+        for command in (("init", "-q"), ("add", "."), (*identity, "commit", "-qm", "Write pages")):
+            subprocess.run(["git", "-C", folder, *command], check=True)
+        (repository,) = repositories.add_from_command_line([str(folder)])
+
+        def scan():
+            scanning.run_scan(scanning.request_scan(repository).pk)
+
+        scan()
+        assert repository.findings.count() == 20_000
+        return scan

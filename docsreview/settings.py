@@ -11,6 +11,9 @@ from csp.constants import NONE, SELF
 from docsreview.data_folder import prepare_data_folder, stored_key
 from docsreview.errors import UserError
 
+# The usual cache of 2 MB spills to disk in the middle of a bulk decision.
+_SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536"
+
 
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
@@ -23,7 +26,7 @@ def _database(url: str) -> dict[str, Any]:
             "NAME": DATA_FOLDER / "docsreview.sqlite3",
             "CONN_MAX_AGE": 600,
             # A transaction that begins as a reader fails at once, without waiting, when it meets another writer.
-            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": _SQLITE_PRAGMAS},
         }
     if not url.startswith(("postgres://", "postgresql://")):
         raise UserError(

@@ -70,6 +70,8 @@ class Finding(models.Model):
     lines_after = models.JSONField(default=list)
     # Through `path_key`: orders the places of a cause, and finds those under a folder.
     position = models.BinaryField(default=b"")
+    # What a search reads, in lower case. Short, so that an index can hold it.
+    search_text = models.TextField(default="")
     # Of all that the scan reported, so that the next one can tell that nothing changed without reading the row.
     report_digest = models.CharField(max_length=32, default="")
 
@@ -106,15 +108,26 @@ class Finding(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["repository", "state", "cause", "position"], name="findings_of_a_cause"),
-            models.Index(fields=["repository", "state", "position"], name="findings_under_a_path"),
-            models.Index(fields=["first_scan", "state", "cause"], name="findings_of_a_scan"),
+            # The last columns of each spare a filter from reading the rows themselves.
+            models.Index(
+                fields=["repository", "state", "cause", "position", "confidence", "search_text"],
+                name="findings_of_a_cause",
+            ),
+            models.Index(
+                fields=["repository", "state", "position", "confidence", "cause"], name="findings_under_a_path"
+            ),
+            models.Index(
+                fields=["first_scan", "state", "cause", "confidence", "repository"], name="findings_of_a_scan"
+            ),
         ]
 
     def get_absolute_url(self) -> str:
         return f"{reverse('triage', args=[self.repository_id])}?finding={self.pk}"
 
-    def set_position(self) -> None:
+    def set_keys(self) -> None:
+        """Call after changing its text, fix, path or line."""
+        words = (self.message, self.fix or "") if self.is_hand_written else (self.text, self.fix or "")
+        self.search_text = "\n".join([*(each.lower()[:160] for each in words), self.path.lower()[-160:]])
         self.position = path_key(self.path) + b"\0" + self.line.to_bytes(4)
 
     @property

@@ -8,18 +8,21 @@ TIER = 10**8
 
 
 class Tally(models.Model):
-    """How many findings of one rule and confidence are in one state."""
+    """How many findings of one rule, confidence and verdict are in one state."""
 
     repository = models.ForeignKey("Repository", models.CASCADE, related_name="tallies", db_index=False)
     state = models.CharField(max_length=10)
     kind = models.CharField(max_length=20)
     rule = models.CharField(max_length=100)
     confidence = models.CharField(max_length=10)
+    verdict = models.CharField(max_length=10, default="")
     places = models.IntegerField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["repository", "state", "kind", "rule", "confidence"], name="one_tally")
+            models.UniqueConstraint(
+                fields=["repository", "state", "kind", "rule", "confidence", "verdict"], name="one_tally"
+            )
         ]
         indexes = [models.Index(fields=["places"], condition=Q(places__lte=0), name="emptied_tallies")]
 

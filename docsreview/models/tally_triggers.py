@@ -11,7 +11,7 @@ from django.db import connections, transaction
 _FINDINGS = "docsreview_finding"
 _ROWS_OF_EVENT = {"insert": ("new",), "update": ("new", "old"), "delete": ("old",)}
 _SIGNS = {"new": 1, "old": -1}
-_WATCHED = ("state", "cause", "kind", "rule", "confidence", "fix", "revision")
+_WATCHED = ("state", "cause", "kind", "rule", "confidence", "verdict", "fix", "revision")
 
 
 class _Table(NamedTuple):
@@ -41,7 +41,7 @@ class _Table(NamedTuple):
 
 
 _TABLES = (
-    _Table("docsreview_tally", ("repository_id", "state", "kind", "rule", "confidence"), {"places": "1"}),
+    _Table("docsreview_tally", ("repository_id", "state", "kind", "rule", "confidence", "verdict"), {"places": "1"}),
     _Table(
         "docsreview_fault",
         ("repository_id", "state", "cause", "kind", "rule"),

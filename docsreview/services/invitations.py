@@ -52,7 +52,7 @@ def redeem(invitation: Invitation, get_user: Callable[[], User]) -> User:
         if not deleted:
             raise UserError(SPENT)
         user = get_user()
-        membership, _ = invitation.repository.memberships.get_or_create({"role": invitation.role}, user=user)
+        membership, _ = invitation.repository.memberships.get_or_create(user=user, defaults={"role": invitation.role})
     role = Role(max(membership.role, invitation.role))
     access.let_in(invitation.repository, user, role, is_granted=membership.is_granted or invitation.is_granted)
     return user
@@ -70,7 +70,9 @@ def invite_organisation(repository: Repository, admin: User, typed: str, role: R
         found = client.organisation(name)
     except NotFoundError:
         raise UserError(f"{forge} shows no organisation by that name. Type it as it stands in its address.") from None
-    organisation, _ = repository.organisations.update_or_create({"name": found.name, "role": role}, remote_id=found.id)
+    organisation, _ = repository.organisations.update_or_create(
+        remote_id=found.id, defaults={"name": found.name, "role": role}
+    )
     organisation.memberships.update(role=role)
     # Those who have signed in already. Should the message be lost, the hourly round lets them in.
     with contextlib.suppress(BrokerError, OSError):

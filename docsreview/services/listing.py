@@ -10,12 +10,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import Combinable
 
+from docsreview.engine.rules import RULES
 from docsreview.models import Fault, Finding, Repository, State, Tally
 from docsreview.models.finding import path_key
 from docsreview.models.tally import TIER
 
-PAGE_SIZE = 40
+PAGE_SIZE = 30
 MAX_COUNTED = 500
 _ROW_FIELDS = ("origin", "kind", "cause", "path", "line", "text", "fix", "message", "confidence", "place", "state")
 
@@ -73,8 +75,8 @@ def _condition(repository: Repository, filters: Filters) -> Q:
         condition &= Q(position__gte=path_key(filters.path), position__lt=path_key(filters.path) + b"\xff")
     if filters.new:
         condition &= Q(first_scan=repository.last_scan_id or 0)
-    for word in filters.q.split():
-        condition &= Q(text__icontains=word) | Q(fix__icontains=word) | Q(path__icontains=word) | Q(rule=word.lower())
+    for word in filters.q.lower().split():
+        condition &= Q(rule=word) if word in RULES else Q(search_text__contains=word)
     return condition
 
 
@@ -93,6 +95,9 @@ class Listing:
     def __init__(self, repository: Repository, filters: Filters) -> None:
         self.repository, self.filters = repository, filters
         self._findings = matching(repository, filters)
+        if filters.q and not (filters.path or filters.new):
+            # Leads SQLite to the index that holds the text to search.
+            self._findings = self._findings.order_by("state", "cause")
 
     @cached_property
     def _tallies(self) -> list[Tally]:
@@ -144,11 +149,14 @@ class Listing:
             rule, _, cause = rest.partition(":")
             is_later = Q(rank__gt=rank[:9]) | Q(rule__gt=rule) | Q(rule=rule, cause__gt=cause)
             faults = faults.filter(is_later, rank__gte=rank[:9])
+        order: Combinable = F("rank")
         if not self.filters.is_tallied and self._few is not None:
+            # A sum, so that these few are sorted, and not sought among all in the order of their index.
+            order += 0
             faults = faults.filter(cause__in={cause for _, _, cause in self._few})
         elif not self.filters.is_tallied:
             faults = faults.filter(Exists(self._places_of_outer_fault()))
-        found = list(self._with_first_place(faults).order_by("rank", "rule", "cause")[: PAGE_SIZE + 1])
+        found = list(self._with_first_place(faults).order_by(order, "rule", "cause")[: PAGE_SIZE + 1])
         last = found[PAGE_SIZE - 1] if len(found) > PAGE_SIZE else None
         return Page(self._rows(found[:PAGE_SIZE]), f"{last.rank}:{last.rule}:{last.cause}" if last else "")
 
@@ -193,4 +201,4 @@ class Listing:
                 for each in faults
             }
         places = self._findings.filter(state=self.filters.state, cause__in=[each.cause for each in faults])
-        return dict(places.values_list("cause").annotate(Count("pk")))
+        return dict(places.order_by().values_list("cause").annotate(count=Count("*")))

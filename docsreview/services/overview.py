@@ -12,9 +12,8 @@ from django.db.models.functions import Coalesce, Lower
 from django.utils import timezone
 
 from docsreview.models import JobState, PullRequest, Repository, Scan, State, Tally, User, Verdict
-from docsreview.models.finding import Origin
 from docsreview.models.pull_request import Standing
-from docsreview.services import access
+from docsreview.services import access, writing
 
 MAX_CHARTED_SCANS = 200
 MAX_FOLDERS = 8
@@ -88,12 +87,12 @@ def worst_folders(repository: Repository) -> list[tuple[str, int]]:
 def acceptance(repository: Repository) -> list[Acceptance]:
     """A decision still counts when its fault has been fixed."""
     rules = (
-        repository.findings.filter(origin=Origin.RULE)
+        repository.tallies.exclude(kind=writing.KIND)
         .values_list("rule")
         .annotate(
-            accepted=Count("pk", filter=Q(verdict=Verdict.ACCEPTED)),
-            dismissed=Count("pk", filter=Q(verdict=Verdict.DISMISSED)),
-            open=Count("pk", filter=Q(state=State.OPEN)),
+            accepted=Sum("places", filter=Q(verdict=Verdict.ACCEPTED), default=0),
+            dismissed=Sum("places", filter=Q(verdict=Verdict.DISMISSED), default=0),
+            open=Sum("places", filter=Q(state=State.OPEN), default=0),
         )
     )
     return sorted((Acceptance(*row) for row in rules if any(row[1:])), key=lambda each: (-sum(each[1:]), each.rule))

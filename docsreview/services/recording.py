@@ -28,7 +28,16 @@ _REPORTED_FIELDS = (
     *("kind", "path", "line", "column", "fix", "confidence", "place", "message", "candidates", "evidence"),
     *("source_line", "lines_before", "lines_after"),
 )
-_SCANNED_FIELDS = (*_REPORTED_FIELDS, "fingerprint", "cause", "quoted_path", "position", "report_digest", "presence")
+_SCANNED_FIELDS = (
+    *_REPORTED_FIELDS,
+    "fingerprint",
+    "cause",
+    "quoted_path",
+    "position",
+    "search_text",
+    "report_digest",
+    "presence",
+)
 T = TypeVar("T")
 
 
@@ -101,7 +110,7 @@ def _as_row(scan: Scan, digest: str, reported: dict[str, Any]) -> Finding:
     row.fix = row.fix if row.fix == reported["fix"] else None
     row.candidates = [candidate for candidate in row.candidates if candidate in reported["candidates"]]
     row.fingerprint = identity.fingerprint(row)
-    row.set_position()
+    row.set_keys()
     return row
 
 
@@ -129,8 +138,10 @@ def _follow_renames(findings: Sequence[Finding]) -> None:
     for finding in findings:
         finding.path = _shown_path(finding)
         finding.report_digest = ""
-        finding.set_position()
-    Finding.objects.bulk_update(findings, ["path", "quoted_path", "fingerprint", "position", "report_digest"])
+        finding.set_keys()
+    Finding.objects.bulk_update(
+        findings, ["path", "quoted_path", "fingerprint", "position", "search_text", "report_digest"]
+    )
 
 
 def _sort_missing(scan: Scan, outcome: Outcome, missing: list[Finding]) -> tuple[list[Finding], list[Finding]]:

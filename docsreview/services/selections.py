@@ -4,17 +4,27 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Min, QuerySet
+from django.db.models import Min
 
 from docsreview.engine.findings import BEHAVIOURAL_PLACES
 from docsreview.errors import UserError
 from docsreview.models import Finding, Repository, State, User, Verdict
+from docsreview.models.stored_edit import StoredEdit
 from docsreview.services import listing, triage, verdicts
 from docsreview.services.listing import Filters
 from docsreview.services.triage import ConflictError
-from docsreview.services.verdicts import Action
+from docsreview.services.verdicts import Action, Choice
 
-_UNREAD_FIELDS = ("message", "evidence", "lines_before", "lines_after", "position", "fingerprint", "report_digest")
+_UNREAD_FIELDS = (
+    "message",
+    "evidence",
+    "lines_before",
+    "lines_after",
+    "position",
+    "search_text",
+    "fingerprint",
+    "report_digest",
+)
 
 
 class Selection(NamedTuple):
@@ -67,7 +77,8 @@ def _places_of_faults(repository: Repository, action: Action, selection: Selecti
             if standing.get(cause) != references[cause]:
                 _refuse_unless_done(repository, action, cause, is_gone=cause not in standing)
         found = listing.matching(repository, selection.filters).filter(state=state, cause__in=references)
-        places += _for_deciding(found.exclude(pk__in=[*selection.listed, *selection.revisions]))
+        found = found.exclude(pk__in=[*selection.listed, *selection.revisions])
+        places += found.select_related("decision").defer(*_UNREAD_FIELDS)
     return places
 
 
@@ -81,10 +92,6 @@ def _refuse_unless_done(repository: Repository, action: Action, cause: str, *, i
         raise triage.changed_meanwhile(newest)
 
 
-def _for_deciding(findings: QuerySet[Finding]) -> list[Finding]:
-    return list(findings.select_related("decision").defer(*_UNREAD_FIELDS))
-
-
 @transaction.atomic
 def accept_sure(repository: Repository, user: User, filters: Filters, scan_id: int) -> list[int]:
     """Accept every sure finding that is to review and passes the filters. `scan_id` is the scan that was shown."""
@@ -94,10 +101,21 @@ def accept_sure(repository: Repository, user: User, filters: Filters, scan_id: i
         raise ConflictError("A scan has finished meanwhile, so nothing was accepted. Look at its results first.")
     sure = listing.matching(repository, filters).filter(state=State.OPEN, confidence="sure", fix__isnull=False)
     # A scan that is saving its findings right now has some that nobody has seen.
-    findings = _for_deciding(sure.exclude(place__in=BEHAVIOURAL_PLACES).exclude(first_scan__gt=scan_id))
-    if not findings:
+    sure = sure.exclude(place__in=BEHAVIOURAL_PLACES).exclude(first_scan__gt=scan_id)
+    # There may be many thousands, so they are not made into Findings.
+    columns = ("pk", "decision", "quoted_path", "line", "column", "text", "fix", "source_line")
+    choices = [
+        Choice(
+            number,
+            previous,
+            new,
+            [StoredEdit(path=path, line=line, column=column, old=old, new=new, source_line=source)],
+        )
+        for number, previous, path, line, column, old, new, source in sure.values_list(*columns)
+    ]
+    if not choices:
         raise UserError("No sure finding is left to accept.")
-    return verdicts.record(Action(user, Verdict.ACCEPTED), triage.choices(findings, {}, Verdict.ACCEPTED, None))
+    return verdicts.record(Action(user, Verdict.ACCEPTED), choices)
 
 
 def causes_of(ids: Sequence[int]) -> dict[str, list[int]]:

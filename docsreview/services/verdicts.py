@@ -73,7 +73,9 @@ def record(action: Action, choices: Iterable[Choice]) -> list[int]:
             f"SELECT {'%s, ' * len(shared)}{_CHOICES_AS_ROWS[connection.vendor]}",
             [*shared.values(), json.dumps(choices)],
         )
-    Finding.objects.filter(pk__in=Decision.objects.filter(batch=action.batch).values("finding")).update(
+    Finding.objects.filter(
+        pk__in=Decision.objects.filter(batch=action.batch, verdict=action.verdict).values("finding")
+    ).update(
         decision=Subquery(of_outer_finding(action.batch).values("pk")),
         verdict=action.verdict,
         pull_request=None,

@@ -187,7 +187,7 @@ def _place(finding: Finding, lines: list[str], row: int) -> None:
     finding.path, finding.line = printable(unquote_path(finding.quoted_path)), row + 1
     finding.lines_before, finding.lines_after = _neighbours(lines, row, finding.text.count("\n") + 1)
     finding.fingerprint = identity.fingerprint(finding)
-    finding.set_position()
+    finding.set_keys()
 
 
 _FOLLOWED_FIELDS = ("presence", "path", "quoted_path", "line", "lines_before", "lines_after", "fingerprint")
@@ -238,5 +238,5 @@ def _find_again(finding: Finding, lines: list[str]) -> None:
 
 
 def save_followed(claim: Claim[Scan], findings: Sequence[Finding]) -> None:
-    Finding.objects.bulk_update(findings, [*_FOLLOWED_FIELDS, "position"])
+    Finding.objects.bulk_update(findings, [*_FOLLOWED_FIELDS, "position", "search_text"])
     claim.save(fixed=claim.job.fixed + sum(finding.presence == Presence.FIXED for finding in findings))

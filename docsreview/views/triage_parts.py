@@ -53,7 +53,7 @@ def query_of(filters: Filters) -> str:
 def finding_numbered(repository: Repository, number: str) -> Finding | None:
     if not number.isdecimal():
         return None
-    return repository.findings.select_related("decision", "pull_request", "writer").filter(pk=number[:18]).first()
+    return repository.findings.select_related("decision").filter(pk=number[:18]).first()
 
 
 def shared(listing: Listing) -> dict[str, Any]:
@@ -99,7 +99,7 @@ def _as_place(finding: Finding) -> Place:
 
 def _other_places(listing: Listing, finding: Finding) -> QuerySet[Finding]:
     places = _beside(listing, finding).places(finding.cause).exclude(pk=finding.pk).select_related("decision")
-    return places.defer("evidence", "candidates", "lines_before", "lines_after")
+    return places.defer("evidence", "candidates", "search_text", "position", "lines_before", "lines_after")
 
 
 def places(listing: Listing, finding: Finding, start: int, count: int) -> dict[str, Any]:

@@ -22,10 +22,10 @@ def test_rules_apply_to_later_scans_but_not_to_what_was_reopened(scanned, admin,
     assert dismissed == {"a.md", "c.md", "old/d.md"}
     assert repository.findings.get(path="c.md").decision.reason == "Our word"
 
-    # Undoing the rule also takes back what the scan did by it.
+    # After the reopening, the rule for the word is undone. That also takes back what the scan did by it.
     triage.undo(repository, admin)
     triage.undo(repository, admin)
-    assert [path for path, state in by_path(repository).items() if state == "dismissed"] == ["old/d.md"]
+    assert {path for path, state in by_path(repository).items() if state == "dismissed"} == {"old/b.md", "old/d.md"}
     assert [rule.scope for rule in dismissals.active(repository)] == ["path"]
 
 

@@ -58,7 +58,7 @@ def test_counts_follow_the_filters_and_say_when_they_stop(backlog, admin, monkey
 
 def assert_tallies_are_true():
     findings = list(Finding.objects.all())
-    keys = ("repository_id", "state", "kind", "rule", "confidence")
+    keys = ("repository_id", "state", "kind", "rule", "confidence", "verdict")
     assert {row[:-1]: row[-1] for row in Tally.objects.values_list(*keys, "places")} == Counter(
         tuple(getattr(each, key) for key in keys) for each in findings
     )

@@ -25,5 +25,5 @@ def add_findings(repository, text, count=1, path="docs/page.md", **fields):
         for line in range(1, count + 1)
     ]
     for finding in findings:
-        finding.set_position()
+        finding.set_keys()
     return Finding.objects.bulk_create(findings)

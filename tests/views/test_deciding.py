@@ -144,7 +144,7 @@ def test_the_number_of_queries_is_fixed(client, backlog, post, django_assert_num
         places = add_findings(backlog, f"word{number}", 20 if number < 5 else 1)
         unscanned_repository(f"other{number}")
     address = backlog.get_absolute_url()
-    for page, queries in ((address, 11), (f"{address}?kind=typo", 11), (f"{address}?path=docs", 15), ("/", 4)):
+    for page, queries in ((address, 12), (f"{address}?kind=typo", 12), (f"{address}?path=docs", 16), ("/", 4)):
         with django_assert_num_queries(queries):
             assert client.get(page).status_code == 200
     loaded = f"{places[0].cause}:{places[0].pk}"
