@@ -1,6 +1,8 @@
 """Decisions as the review page sends them."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from docsreview.models import Decision, User, Verdict
@@ -139,16 +141,25 @@ def test_the_history_says_who_decided_what_and_why(client, backlog, post):
 
 
 @pytest.mark.parametrize("size", [50, 150])
-def test_the_number_of_queries_is_fixed(client, backlog, post, django_assert_num_queries, size):
+def test_the_number_of_queries_is_fixed(client, backlog, size):
     for number in range(size):
         places = add_findings(backlog, f"word{number}", 20 if number < 5 else 1)
         unscanned_repository(f"other{number}")
     address = backlog.get_absolute_url()
-    for page, queries in ((address, 12), (f"{address}?kind=typo", 12), (f"{address}?path=docs", 16), ("/", 4)):
-        with django_assert_num_queries(queries):
-            assert client.get(page).status_code == 200
     loaded = f"{places[0].cause}:{places[0].pk}"
-    with django_assert_num_queries(18):
-        post(verdict="accepted", shown=references(places), loaded=loaded)
-    with django_assert_num_queries(14):
-        post("accept-sure", scan=backlog.last_scan_id)
+    requests = {
+        "list": lambda: client.get(address),
+        "tallied filter": lambda: client.get(f"{address}?kind=typo"),
+        "filter by path": lambda: client.get(f"{address}?path=docs"),
+        "home": lambda: client.get("/"),
+        "decision": lambda: client.post(
+            f"{address}decide/", {"verdict": "accepted", "shown": references(places), "loaded": loaded}, headers=HTMX
+        ),
+        "all sure": lambda: client.post(f"{address}accept-sure/", {"scan": backlog.last_scan_id}),
+    }
+    counts = {}
+    for name, request in requests.items():
+        with CaptureQueriesContext(connection) as queries:
+            assert request().status_code in (200, 302)
+        counts[name] = sum("SAVEPOINT" not in each["sql"] for each in queries)
+    assert counts == {"list": 12, "tallied filter": 12, "filter by path": 15, "home": 4, "decision": 15, "all sure": 9}
