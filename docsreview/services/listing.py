@@ -9,8 +9,9 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
 
 from docsreview.engine.rules import RULES
 from docsreview.models import Fault, Finding, Repository, State, Tally
@@ -47,10 +48,8 @@ class Filters(NamedTuple):
 
 class Row(NamedTuple):
     finding: Finding
-    """The first of its places that pass the filters."""
+    """Of its places that pass the filters, the first sure one, or else the first."""
     places: int
-    confidence: str
-    """The highest among its places."""
     reference: str
 
 
@@ -176,8 +175,10 @@ class Listing:
         return self._findings.filter(state=self.filters.state, cause=OuterRef("cause"))
 
     def _with_first_place(self, faults: QuerySet[Fault]) -> QuerySet[Fault]:
-        first = self._places_of_outer_fault().order_by("position").values("pk")[:1]
-        return faults.annotate(first_id=Subquery(first))
+        places = self._places_of_outer_fault().order_by("position").values("pk")
+        # A fault is best shown at a place where it is sure.
+        first_sure = Case(When(sure_places__gt=0, then=Subquery(places.filter(confidence="sure")[:1])))
+        return faults.annotate(first_id=Coalesce(first_sure, Subquery(places[:1])))
 
     def _rows(self, faults: list[Fault]) -> list[Row]:
         first_ids = {fault.cause: vars(fault)["first_id"] for fault in faults}
@@ -185,13 +186,10 @@ class Listing:
         found = {each.cause: each for each in first.filter(pk__in=first_ids.values())}
         places = self._place_counts(faults)
         return [
-            Row(found[fault.cause], places.get(fault.cause, 1), self._confidence(fault), fault.reference)
+            Row(found[fault.cause], places.get(fault.cause, 1), fault.reference)
             for fault in faults
             if fault.cause in found
         ]
-
-    def _confidence(self, fault: Fault) -> str:
-        return self.filters.confidence or ("sure" if fault.sure_places else "likely")
 
     def _place_counts(self, faults: list[Fault]) -> dict[str, int]:
         confidence = self.filters.confidence

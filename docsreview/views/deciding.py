@@ -147,7 +147,9 @@ def _rows(request: HttpRequest, listing: Listing, touched: list[int]) -> list[Ro
     for row in rows:
         del by_cause[row.finding.cause]
     gone = Finding.objects.filter(pk__in=[ids[0] for ids in by_cause.values()]).select_related("decision")
-    return rows + [Row(finding, len(by_cause[finding.cause]), finding.confidence, "") for finding in gone]
+    rows += [Row(finding, len(by_cause[finding.cause]), "") for finding in gone]
+    order = {cause: at for at, cause in enumerate(loaded)}
+    return sorted(rows, key=lambda row: order[row.finding.cause])
 
 
 def _answer(

@@ -81,9 +81,11 @@ def shut_out(request: HttpRequest, repository_id: int, user_id: int) -> HttpResp
 
 
 @never_cache
-@require_POST
+@require_http_methods(["GET", "POST"])
 def invite(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id, Role.ADMIN)
+    if request.method == "GET":
+        return _back(request, repository)
     path = invitations.issue(repository, person(request), **_chosen_role(request, repository))
     # Shown at once and not after a redirect, which would have to keep the link in the session.
     return _page(request, repository, public_address(request, path))

@@ -81,6 +81,7 @@ def totals(listing: Listing) -> dict[str, Any]:
             "query": query_of(listing.filters._replace(state=state)),
         }
         for state, label in State.choices
+        if listing.repository.forge_id or state not in (State.PROPOSED, State.DECLINED)
     ]
     sure_count = shown(counts.sure) if counts.sure and listing.filters.state == State.OPEN else ""
     return {"tabs": tabs, "counts": counts.by_state, "sure_count": sure_count, "accepted_count": listing.accepted_count}

@@ -36,13 +36,13 @@ def test_faults_are_decided_whole_in_part_and_by_rule(open_findings, checkout):
     audit(page, "findings")
 
     # The run-time message starts unticked, and the reviewer leaves out one more place.
-    page.keyboard.type("ojx")
+    page.keyboard.type("ojjx")
     expect(page.get_by_role("button", name="Accept 14")).to_be_visible()
     page.get_by_role("button", name="Show them").click()
     expect(page.locator("#places [name=finding]")).to_have_count(16)
     page.keyboard.press("a")
     expect(count_of(page, "Accepted")).to_have_text("14")
-    expect(page.locator("#places a")).to_have_text(["app.py:1", "docs/page00.md:1"])
+    expect(page.locator("#places a")).to_have_text(["docs/page01.md:1", "app.py:1"])
     page.keyboard.type("ma")
     expect(count_of(page, "Accepted")).to_have_text("16")
     expect(rows.first.locator(".state")).to_have_text("Accepted")

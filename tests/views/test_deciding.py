@@ -162,4 +162,4 @@ def test_the_number_of_queries_is_fixed(client, backlog, size):
         with CaptureQueriesContext(connection) as queries:
             assert request().status_code in (200, 302)
         counts[name] = sum("SAVEPOINT" not in each["sql"] for each in queries)
-    assert counts == {"list": 12, "tallied filter": 12, "filter by path": 15, "home": 4, "decision": 15, "all sure": 9}
+    assert counts == {"list": 12, "tallied filter": 12, "filter by path": 15, "home": 4, "decision": 14, "all sure": 9}
