@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 
+from docsreview import tasks
 from docsreview.models import Finding, Repository, Scan, State, User
 from docsreview.services import jobs, recording, repositories, scanning
 from docsreview.services.engine_process import Outcome
@@ -162,7 +163,7 @@ class Site:
         (repository,) = repositories.add_from_command_line([str(folder)])
 
         def scan():
-            scanning.run_scan(scanning.request_scan(repository).pk)
+            tasks.scan(scanning.request_scan(repository).pk)
 
         scan()
         assert repository.findings.count() == 20_000
