@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from docsreview.errors import UserError
 from docsreview.models import Finding, PullRequest, Repository, Role
 from docsreview.services import changes, habits, listing, occurrences, proposing, wording
-from docsreview.views.excerpts import file_diffs
+from docsreview.views.excerpts import excerpt, file_diffs
 from docsreview.views.guards import get_repository, is_fragment_request, person
 
 _REFERENCE = re.compile(r"(\d{1,18}):(\d{1,9})")
@@ -89,6 +89,7 @@ def _cautions(repository: Repository, findings: list[Finding], change: changes.C
             cautions.append(
                 {
                     "finding": finding,
+                    "lines": [line for line in excerpt(finding) if line.style != "context"],
                     "is_hand_written": is_hand_written,
                     "writer": proposing.writer_of(finding),
                     "is_outside_prose": is_outside_prose,

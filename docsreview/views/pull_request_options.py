@@ -25,6 +25,7 @@ class OptionsForm(forms.Form):
     )
     wants_sign_off = forms.NullBooleanField(
         label="Sign-off",
+        required=False,
         widget=forms.Select(
             choices=[("", "Where the repository uses a DCO"), ("True", "Always"), ("False", "Never")],
         ),

@@ -41,7 +41,9 @@ def test_a_pull_request_is_previewed_joined_and_followed_by_webhook(gitea, serve
     page.get_by_label("Start every title with a prefix").check()
     page.get_by_label("Start of every title").fill("docs: ")
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     page.get_by_role("button", name="Set up the webhook").click()
+    expect(page.get_by_text("The webhook is set up")).to_be_visible()
     page.get_by_text("Set it up by hand").click()
     audit(page, "pull-request-options")
 

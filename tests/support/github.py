@@ -1,6 +1,7 @@
 """A stand-in for GitHub Enterprise on loopback: OAuth, git over HTTP, and an API held to GitHub's schema."""
 
 import base64
+import contextlib
 import hashlib
 import html
 import itertools
@@ -240,15 +241,21 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def github(tmp_path, monkeypatch):
+@contextlib.contextmanager
+def serving(folder):
     load_schema()
-    monkeypatch.setattr(CLIENTS["github"], "seconds_between_writes", 0)
-    monkeypatch.setattr(forking, "PAUSES_SECONDS", (0, 0, 0))
-    site = GitHub(tmp_path / "github")
+    site = GitHub(folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.site, site.url = site, f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield site
         server.shutdown()
     assert site.faults == []
+
+
+@pytest.fixture
+def github(tmp_path, monkeypatch):
+    monkeypatch.setattr(CLIENTS["github"], "seconds_between_writes", 0)
+    monkeypatch.setattr(forking, "PAUSES_SECONDS", (0, 0, 0))
+    with serving(tmp_path / "github") as site:
+        yield site
