@@ -5,7 +5,6 @@ python benchmarks/publishing.py CHECKOUT [FIXES]
 
 import contextlib
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -38,7 +37,7 @@ def measure(folder, source, count):
     call_command("migrate", verbosity=0)
     checkout = Checkout(folder / "checkout")
     checkout.git("remote", "remove", "origin")
-    subprocess.run(["git", "-C", checkout.folder, f"--work-tree={source}", "add", "--all"], check=True, capture_output=True)
+    checkout.git(f"--work-tree={source}", "add", "--all")
     checkout.git("commit", "--quiet", "--message=Start")
     with serving(folder / "github") as site:
         admin = User.objects.create_superuser("admin")

@@ -10,6 +10,9 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from docsreview.engine.text import LINE_END, UNDECODED, decode, encode, printable
 
+# How many lines from a moved line one of its old neighbours must still be.
+_REACH = 10
+
 
 class Edit(NamedTuple):
     line: int
@@ -102,7 +105,14 @@ def _row_of(lines: Lines, edit: Edit) -> int:
     best = [each for each, score in scores.items() if score == most]
     if row not in best and len(best) > 1:
         raise _LeftOutError("Its line has moved, and several now read the same")
-    return row if row in best else best[0]
+    if row in best:
+        return row
+    # The line that was meant may be mended already, and this one a twin that nobody accepted.
+    around = set(filter(str.strip, (*edit.lines_before, *edit.lines_after)))
+    nearby = lines.lines[max(0, best[0] - _REACH) : best[0] + edit.old.count("\n") + _REACH + 1]
+    if around and not any(line.startswith(each) for line in nearby for each in around):
+        raise _LeftOutError("Its line has moved, and the text around it has changed")
+    return best[0]
 
 
 def _place(lines: Lines, edit: Edit) -> tuple[int, int, Placed]:

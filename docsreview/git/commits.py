@@ -114,10 +114,15 @@ def recent_messages(git_dir: Path, commit: str, count: int) -> list[tuple[str, s
 
 def lines_with(git_dir: Path, commit: str, phrases: Collection[str]) -> list[tuple[str, int, str]]:
     """The path, number and text of each line that holds one of the phrases."""
-    patterns = "".join(f"{phrase}\n" for phrase in phrases if phrase.strip() and "\n" not in phrase)
-    try:
-        output = run_git(git_dir, "grep", "-nIzF", "-f", "-", commit, stdin=encode(patterns)) if patterns else b""
-    except GitError:
-        return []  # That is also how git says that nothing matches.
+    phrases = [phrase for phrase in phrases if phrase.strip() and "\n" not in phrase]
+    output = b""
+    # git goes through the files once for each pattern, so one for all is far quicker. Not every git can take it.
+    for syntax, patterns in (("-P", "|".join(map(re.escape, phrases))), ("-F", "\n".join(phrases))) if phrases else ():
+        try:
+            output = run_git(git_dir, "grep", "-nIz", syntax, "-f", "-", commit, stdin=encode(patterns))
+            break
+        except GitError as error:
+            if str(error) == "git grep failed":
+                break  # It fails without a word when nothing matches.
     found = re.findall(rf"{commit}:([^\0]+)\0(\d+)\0([^\n]*)\n", output.decode(errors="replace"))
     return [(path, int(line), text) for path, line, text in found]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from docsreview.errors import UserError
-from docsreview.forges.api import RefusedError
+from docsreview.forges.api import NotFoundError, RefusedError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import RemoteRepository
 from docsreview.git.clones import Head
@@ -63,7 +63,7 @@ def push(claim: Claim[PullRequest], account: Account, client: ForgeClient, fork:
             raise
         try:
             client.catch_up(fork, job.base_branch)
-        except RefusedError:
+        except (RefusedError, NotFoundError):
             raise refusal from None
         clone.push(remote, commit, job.branch, replacing=tip)
     claim.save(**job.staged, staged={}, conflicts_with=job.conflicts_with if job.is_shared else "")

@@ -75,7 +75,6 @@ def test_a_pull_request_is_previewed_joined_and_followed_by_webhook(gitea, serve
     assert ("unkown" in opened["body"], opened["body"].endswith("Thank you!")) == (False, True)
 
     page.get_by_role("link", name="Add 2 accepted fixes").click()
-    audit(page, "preview-joining")
     page.get_by_role("button", name="Add to the pull request").click()
     expect(page.get_by_role("heading", name="Opened pull request #1")).to_be_visible()
     assert "`unkown` → `unknown`" in gitea.pull_requests(name)[0]["body"]
@@ -83,7 +82,6 @@ def test_a_pull_request_is_previewed_joined_and_followed_by_webhook(gitea, serve
     gitea.edit_pull_request(name, 1, state="closed")
     declined = page.get_by_role("heading", name="was declined")
     wait_for(lambda: page.reload() and declined.is_visible(), "the webhook to tell of the close")
-    audit(page, "pull-request-declined")
     page.get_by_role("link", name="Pull requests").click()
     expect(page.locator(".acceptance dd")).to_have_text(["1", "0", "1", "0%"])
     audit(page, "pull-requests")

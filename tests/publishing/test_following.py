@@ -6,6 +6,7 @@ import json
 import queue
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest import mock
 
 import pytest
 from django.urls import reverse
@@ -15,7 +16,7 @@ from docsreview import tasks
 from docsreview.errors import UserError
 from docsreview.git.clones import Clone
 from docsreview.models import JobState, PullRequest, Repository, Standing, Verdict
-from docsreview.services import acceptance, proposing, webhooks
+from docsreview.services import acceptance, jobs, proposing, webhooks
 from tests.support.app import click, decide, finished, rescan, run_jobs, states
 from tests.support.samples import TWO_TYPOS
 from tests.support.tools import PATIENCE_SECONDS
@@ -25,7 +26,10 @@ README = TWO_TYPOS["README.md"]
 
 def poll(pull_request):
     PullRequest.objects.exclude(poll_at=None).update(poll_at=timezone.now())
-    tasks.follow_pull_requests(pull_request.repository_id)
+    with mock.patch.object(jobs, "send_task") as sent:
+        tasks.poll_pull_requests()
+    for call in sent.call_args_list:
+        getattr(tasks, call.args[0])(call.args[1])
     return finished(pull_request)
 
 
@@ -76,8 +80,9 @@ def test_more_fixes_join_and_a_conflict_rebuilds_and_a_merge_fixes(site, hosted,
     assert set(states(repository).values()) == {"fixed"}
 
 
-def test_a_commit_that_somebody_else_pushed_is_never_overwritten(site, hosted, admin, checkout):
-    repository = hosted(site)
+@pytest.mark.forge
+def test_a_commit_that_somebody_else_pushed_is_never_overwritten(gitea, hosted, admin, checkout):
+    repository = hosted(gitea)
     decide(repository, admin, text="recieve")
     pull_request = click(repository, admin)
     push_to_branch(checkout, pull_request, {"NOTES.md": "Notes.\n"})

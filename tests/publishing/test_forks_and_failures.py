@@ -13,9 +13,11 @@ from django.utils import timezone
 from docsreview import tasks
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.gitea import Gitea
+from docsreview.forges.values import Grant
 from docsreview.git.clones import Clone
-from docsreview.models import JobState, PullRequest, Repository, Role
-from docsreview.services import access, proposing
+from docsreview.models import Account, JobState, PullRequest, Repository, Role
+from docsreview.models.sealing import seal
+from docsreview.services import access, accounts, forge_setup, proposing
 from tests.support.app import click, connect, decide, finished, states
 from tests.support.github_replies import Reply
 from tests.support.samples import TWO_TYPOS
@@ -179,3 +181,15 @@ def test_a_killed_worker_leaves_one_branch_and_one_pull_request(
     assert (pull_request.error, pull_request.number, len(gitea.pull_requests(repository.name))) == ("", 1, 1)
     assert checkout.git("ls-remote", "--heads", "origin") == pushed
     assert set(states(repository).values()) == {"proposed"}
+
+
+@pytest.mark.forge
+def test_an_expired_token_is_renewed_on_the_way(gitea, hosted, admin):
+    repository = hosted(gitea)
+    application = gitea.register_application("http://127.0.0.1/callback")
+    forge_setup.set_credentials(repository.forge, *application)
+    accounts.connect(repository.forge, Grant.parse(gitea.grant("owner", *application)), admin)
+    Account.objects.update(sealed_access_token=seal("expired"), expires_at=timezone.now())
+    decide(repository, admin)
+    assert click(Repository.objects.get(), admin).number == 1
+    assert Account.objects.get().expires_at > timezone.now()

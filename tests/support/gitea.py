@@ -3,6 +3,7 @@
 import itertools
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import tempfile
@@ -76,6 +77,21 @@ class Gitea:
         fields = {"name": f"docsreview-{next(self._numbers)}", "redirect_uris": [callback], "confidential_client": True}
         application = self.api("POST", "/user/applications/oauth2", json=fields).json()
         return application["client_id"], application["client_secret"]
+
+    def grant(self, login, client_id, client_secret):
+        """What the token endpoint gives an application with the callback http://127.0.0.1/callback."""
+        with requests.Session() as session:
+
+            def submit(path, page, **fields):
+                hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+                return session.post(self.url + path, {**hidden, **fields}, allow_redirects=False)
+
+            submit("/user/login", session.get(f"{self.url}/user/login"), user_name=login, password=PASSWORD)
+            asked = {"client_id": client_id, "redirect_uri": "http://127.0.0.1/callback"}
+            consent = session.get(f"{self.url}/login/oauth/authorize", params={**asked, "response_type": "code"})
+            code = re.search("code=([^&]+)", submit("/login/oauth/grant", consent, granted="true").headers["Location"])
+            fields = {**asked, "client_secret": client_secret, "code": code[1], "grant_type": "authorization_code"}
+            return session.post(f"{self.url}/login/oauth/access_token", fields).json()
 
     def authorize(self, page, login):
         """Go through the forge's own pages, in a browser that has just been sent there."""

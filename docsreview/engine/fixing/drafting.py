@@ -34,10 +34,11 @@ class Draft(NamedTuple):
     owners: Owners
     relinked: dict[tuple[str, int], list[int]]
     """The lines, counted after the edits, on which a link followed a heading, and for which fixes."""
+    growth: dict[str, list[tuple[int, int]]]
+    """For the few edits that add or remove lines: their last line, and how many they add."""
 
     def line_after(self, path: str, line: int) -> int:
-        above = (each.edit for each in self.placed.get(path, ()) if each.line + each.edit.old.count("\n") < line)
-        return line + sum(edit.new.count("\n") - edit.old.count("\n") for edit in above)
+        return line + sum(gained for last_line, gained in self.growth.get(path, ()) if last_line < line)
 
     def owners_of_lines(self) -> dict[tuple[str, int], list[int]]:
         """The fixes that wrote on each line, counted after the edits."""
@@ -111,7 +112,7 @@ class Drafter:
             left_out |= failures
 
     def _make(self, fixes: Sequence[Fix]) -> tuple[Draft, dict[int, str]]:
-        draft = Draft({}, {}, _owners(fixes), {})
+        draft = Draft({}, {}, _owners(fixes), {}, {})
         free = {fix.id for fix in fixes if fix.may_change_program}
         failures: dict[int, str] = {}
         for path, owners in draft.owners.items():
@@ -123,6 +124,8 @@ class Drafter:
             if not edited.left_out:
                 failures |= self._breakers(path, owners, free)
             draft.files[path], draft.placed[path] = edited.data, edited.placed
+            counts = ((each.line, each.edit.old.count("\n"), each.edit.new.count("\n")) for each in edited.placed)
+            draft.growth[path] = [(line + old, new - old) for line, old, new in counts if old != new]
         return draft, failures
 
     def _breakers(self, path: str, owners: Mapping[Edit, list[int]], free: set[int]) -> dict[int, str]:

@@ -1,5 +1,7 @@
 """Making fixes, and keeping only those after which the engine finds less and nothing new."""
 
+import contextlib
+import tempfile
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -41,13 +43,37 @@ def mend(
     allows_new_findings: bool = False,
 ) -> Mended:
     """`before` is the tree's own report, if the caller has it. Nothing is written."""
-
-    def check(files: dict[str, bytes]) -> Report:
-        edited = EditedTree(tree, files) if files else tree
-        return check_tree(edited, cache_folder=cache_folder, extra_settings=extra_settings)
-
-    before = before or check({})
+    before = before or check_tree(tree, cache_folder=cache_folder, extra_settings=extra_settings)
     drafter = Drafter(tree, load_settings(tree, extra_settings), fixes)
+    with _scratch_copy(cache_folder) as scratch:
+
+        def check(files: dict[str, bytes]) -> Report:
+            return check_tree(EditedTree(tree, files), cache_folder=scratch, extra_settings=extra_settings)
+
+        return _settle(fixes, drafter, before, check, allows_new_findings)
+
+
+@contextlib.contextmanager
+def _scratch_copy(cache_folder: Path | None) -> Iterator[Path | None]:
+    """What is learnt of drafts must not push the real files out of the cache."""
+    with contextlib.ExitStack() as stack:
+        scratch = None
+        with contextlib.suppress(OSError):
+            if cache_folder:
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=cache_folder)))
+                # A cache's files are replaced, never written into, so links serve as copies.
+                for path in filter(Path.is_file, cache_folder.iterdir()):
+                    (scratch / path.name).hardlink_to(path)
+        yield scratch
+
+
+def _settle(
+    fixes: Sequence[Fix],
+    drafter: Drafter,
+    before: Report,
+    check: Callable[[dict[str, bytes]], Report],
+    allows_new_findings: bool,
+) -> Mended:
     left_out: dict[int, str] = {}
     brought: dict[int, list[Finding]] = {}
     while True:

@@ -9,24 +9,32 @@ import re
 import tomllib
 import warnings
 from collections.abc import Callable
+from functools import lru_cache
 
 import yaml
 
 from docsreview.engine import readers
 from docsreview.engine.fixing.layout import is_markdown
 from docsreview.engine.fixing.tables import is_well_formed, tables_in
-from docsreview.engine.readers.reading import PageReading, ReadError
+from docsreview.engine.readers.reading import PageReading, ReadError, Reading
 from docsreview.engine.readers.source import SourceReading
 from docsreview.engine.text import decode, printable, with_plain_line_ends
 
 _FRONT_MATTER = re.compile(r"---[ \t]*+\n(.*?\n)---[ \t]*+(?:\n|\Z)", re.DOTALL)
 # Comments that a program obeys.
 _DIRECTIVE = re.compile(r"^[ \t]*+(?:#!/|//go:|// \+build )[^\n]*+", re.MULTILINE)
+_CLOSERS = {'"': '"', "'": "'", "`": "`", "/": "*/"}
 _FENCE = re.compile(r"^[ \t>]*+(`{3,}+(?![^\n]*`)|~{3,}+)([^\n]*+)", re.MULTILINE)
 
 
 def plain_text(data: bytes) -> str:
     return with_plain_line_ends(decode(data).text)
+
+
+@lru_cache(maxsize=2)
+def _reading(path: str, text: str) -> Reading:
+    """Every question is asked of one file before and after, and then of the next."""
+    return readers.read(path, text, is_test=False)
 
 
 def _python(text: str) -> None:
@@ -83,12 +91,9 @@ def _malformed_tables(path: str, text: str) -> int:
 def _loose_ends(reading: SourceReading) -> tuple[int, ...]:
     """How many of each bracket, and how many strings and comments, stay open."""
     code = "".join(reading.parts[::2])
-    closers = {'"': '"', "'": "'", "`": "`", "/*": "*/"}
-    unclosed = sum(
-        part.startswith(opener) and not part[len(opener) :].endswith(closer)
-        for part in reading.parts[1::2]
-        for opener, closer in closers.items()
-    )
+    # Only at the end of its line, or of the file, does a string or a comment stop without being closed.
+    last = (part for part, after in zip(reading.parts[1::2], reading.parts[2::2], strict=True) if after[:1] in "\n")
+    unclosed = sum(not part[1:].endswith(_CLOSERS[part[0]]) for part in last if part.startswith(('"', "'", "`", "/*")))
     brackets = (code.count(opening) - code.count(closing) for opening, closing in ("()", "[]", "{}"))
     return unclosed, code.count("*/"), *brackets
 
@@ -102,7 +107,7 @@ def syntax_fault(path: str, before: str, after: str) -> str:
             if not _complaint(parse, before):
                 return complaint
             is_parsed = False
-    old, new = (readers.read(path, text, is_test=False) for text in (before, after))
+    old, new = (_reading(path, text) for text in (before, after))
     if not is_parsed and isinstance(old, SourceReading) and isinstance(new, SourceReading):
         pairs = zip(_loose_ends(old), _loose_ends(new), strict=True)
         if any(now not in (was, 0) for was, now in pairs):
@@ -115,7 +120,7 @@ def syntax_fault(path: str, before: str, after: str) -> str:
 
 def _program(path: str, text: str) -> object:
     """All of a file that is not prose."""
-    reading = readers.read(path, text, is_test=False)
+    reading = _reading(path, text)
     if not isinstance(reading, SourceReading):
         try:
             return reading.code

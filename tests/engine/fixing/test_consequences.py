@@ -188,6 +188,8 @@ def test_the_one_fix_that_breaks_a_link_elsewhere_is_found(fix):
 def test_of_lines_that_read_the_same_the_neighbours_choose():
     edit = Edit(2, 1, "teh", "the", "teh", ("b",), ("c",))
     assert apply_edits(b"a\nteh\nb\nteh\nc\n", [edit]).data == b"a\nteh\nb\nthe\nc\n"
+    twin_only = b"b\nthe\nc\n" + b"other\n" * 20 + b"teh\n"
+    assert apply_edits(twin_only, [edit]).data == twin_only
 
 
 @pytest.mark.parametrize(
