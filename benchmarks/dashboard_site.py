@@ -95,6 +95,9 @@ class Site:
         )
         self.causes = list(narrow[:400])
 
+        fault = self.repository.faults.filter(fixable_places__gte=10).order_by("places", "id").first()
+        self.ten = list(self.repository.findings.filter(state=State.OPEN, cause=fault.cause)[:10])
+
         self.repeated = {
             "List": self.page(""),
             "Filter by kind": self.page("?kind=link"),
@@ -103,7 +106,8 @@ class Site:
             "Filter by path, a quarter": self.page("?path=docs/"),
             "Filter by path, a fortieth": self.page("?path=docs/part3/"),
             "Filter by new": self.page("?new=1"),
-            "Decision": self.decision,
+            "Decision, one place": self.decision,
+            "Decision, a fault of ten places": self.decision_on_ten,
             "Home page": lambda: lambda: self.get("", "/"),
             "Search, many matches": self.page("?q=part3"),
             "Search, few matches": self.page("?q=wrodmainx777"),
@@ -135,6 +139,17 @@ class Site:
         loaded = f"{finding.cause}:{finding.pk} {self.loaded}"
         fields = {"shown": f"{finding.pk}:{finding.revision}", "verdict": "accepted", "loaded": loaded}
         return lambda: self.post("decide/", fields)
+
+    def decision_on_ten(self):
+        """The same ten places each time, reopened in between."""
+        self.post("decide/", {"finding": self.references(), "verdict": "open", "loaded": self.loaded})
+        ticked = self.references()
+        fields = {"shown": ticked[0], "finding": ticked, "listed": ticked, "verdict": "accepted"}
+        return lambda: self.post("decide/", {**fields, "loaded": f"{self.ten[0].cause}:{self.ten[0].pk} {self.loaded}"})
+
+    def references(self):
+        places = Finding.objects.filter(pk__in=[each.pk for each in self.ten])
+        return [f"{number}:{revision}" for number, revision in places.values_list("pk", "revision")]
 
     def accept_many(self):
         """Leaves exactly 5,000 sure findings to review, spread over the whole table."""

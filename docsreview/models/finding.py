@@ -1,7 +1,7 @@
 import posixpath
 
 from django.db import models
-from django.db.models import Case, F, Value, When
+from django.db.models import Case, F, Q, Value, When
 from django.urls import reverse
 
 from docsreview.engine.findings import BEHAVIOURAL_PLACES
@@ -50,7 +50,7 @@ class Finding(models.Model):
     # A digest, equal for the findings that are one decision.
     cause = models.CharField(max_length=16)
     # For a fix that a person wrote: who did, and the forge's issue that it answers.
-    writer = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+")
+    writer = models.ForeignKey("User", models.SET_NULL, null=True, related_name="+", db_index=False)
     issue_number = models.PositiveIntegerField(null=True)
 
     # What the newest scan that saw it said.
@@ -84,7 +84,7 @@ class Finding(models.Model):
     # What people made of it. `verdict` repeats the current decision's, for `state` to be computed from.
     decision = models.ForeignKey("Decision", models.SET_NULL, null=True, related_name="+")
     verdict = models.CharField(max_length=10, choices=Verdict.choices, default=Verdict.OPEN)
-    pull_request = models.ForeignKey("PullRequest", models.SET_NULL, null=True, related_name="findings")
+    pull_request = models.ForeignKey("PullRequest", models.SET_NULL, null=True, related_name="findings", db_index=False)
     # That pull request has ended without it. Means nothing once the finding has left the pull request.
     is_declined = models.BooleanField(default=False)
     # Rises with each decision and each new suggestion, so that a click on an outdated page is noticed.
@@ -118,6 +118,14 @@ class Finding(models.Model):
             ),
             models.Index(
                 fields=["first_scan", "state", "cause", "confidence", "repository"], name="findings_of_a_scan"
+            ),
+            # Few findings have these, and every entry in an index slows a bulk decision.
+            *(
+                models.Index(fields=[name], condition=Q(**{f"{name}__isnull": False}), name=f"findings_by_{name}")
+                for name in ("writer", "pull_request")
+            ),
+            models.Index(
+                fields=["repository", "issue_number"], condition=Q(issue_number__isnull=False), name="findings_by_issue"
             ),
         ]
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from docsreview.engine.patterns import path_test
@@ -78,7 +78,9 @@ def add(repository: Repository, user: User, wanted: DismissalRule, reason: str =
     if is_new or rule.removed_at:
         rule.user, rule.reason, rule.batch, rule.removed_at = user, action.reason, action.batch, None
         rule.save()
-    found = covered(repository, repository.findings.filter(state=State.OPEN), [rule])
+    # Only narrows the search, which an index can do.
+    likely = Q(rule=rule.rule) if rule.scope == Scope.PATH else Q(search_text__contains=rule.value.lower()[:100])
+    found = covered(repository, repository.findings.filter(likely, state=State.OPEN).order_by("cause"), [rule])
     return verdicts.record(action, verdicts.without_edits(Finding.objects.filter(pk__in=found[0][1] if found else [])))
 
 

@@ -62,16 +62,23 @@ def decide(request: HttpRequest, repository_id: int) -> HttpResponse:
     try:
         outcome = selections.decide(listing.repository, action, selection, wording)
     except triage.ConflictError as conflict:
-        if not is_fragment_request(request):
-            raise
-        context = {"notice": str(conflict), "is_conflict": True}
-        return _answer(request, listing, _rows(request, listing, _named(listing, selection)), model, context, 409)
+        return _conflict(request, listing, conflict, _named(listing, selection), model)
 
     rows = _rows(request, listing, outcome.changed or _named(listing, selection))
     # The current row comes first, so what was left out of an opened fault is decided next.
     following = _first_undecided(request, rows) or model
     context = {"notice": _told(action.verdict, outcome), "can_undo": bool(outcome.changed)}
     return _answer(request, listing, rows, following, context)
+
+
+def _conflict(
+    request: HttpRequest, listing: Listing, conflict: triage.ConflictError, named: list[int], shown: int | None
+) -> HttpResponse:
+    """Shows the findings as they now stand."""
+    if not is_fragment_request(request):
+        raise conflict
+    context = {"notice": str(conflict), "is_conflict": True}
+    return _answer(request, listing, _rows(request, listing, named), shown, context, 409)
 
 
 def _named(listing: Listing, selection: Selection) -> list[int]:
@@ -94,6 +101,8 @@ def _dismiss_by_rule(request: HttpRequest, listing: Listing, shown: int) -> Http
     (finding,) = triage.named(listing.repository, [shown])
     if finding.is_hand_written:
         raise UserError("No scan reports a hand-written fix, so it needs no rule. Dismiss it here.")
+    if finding.revision != revisions_in(request.POST.getlist("shown"))[shown]:
+        return _conflict(request, listing, triage.changed_meanwhile(finding), [shown], shown)
     is_for_text = request.POST["scope"] == "text"
     rule = dismissals.for_text(finding) if is_for_text else dismissals.for_path(finding, request.POST.get("under", ""))
     changed = dismissals.add(listing.repository, person(request), rule, request.POST.get("reason", ""))

@@ -36,6 +36,7 @@ def test_a_sentence_and_a_link_go_into_a_docstring_and_close_an_issue(gitea, ser
     admin.get_by_role("button", name="Connect").click()
     gitea.authorize(admin, "owner")
     admin.get_by_role("searchbox").fill(name)
+    audit(admin, "add")
     admin.get_by_role("button", name=f"Add {name}", exact=True).click()
     expect(admin.get_by_role("heading", name="Nothing left to review")).to_be_visible()
     admin.get_by_role("link", name="Settings").click()
@@ -46,6 +47,7 @@ def test_a_sentence_and_a_link_go_into_a_docstring_and_close_an_issue(gitea, ser
 
     page = new_page()
     page.goto(server.url)
+    audit(page, "sign-in")
     page.get_by_role("button", name="Sign in with").click()
     gitea.authorize(page, "guest")
     page.get_by_role("link", name=name).click()
@@ -68,6 +70,7 @@ def test_a_sentence_and_a_link_go_into_a_docstring_and_close_an_issue(gitea, ser
 
     page.get_by_role("button", name="Open pull request").click()
     expect(page.get_by_role("heading", name="Opened pull request")).to_be_visible()
+    audit(page, "pull-request")
     (pull_request,) = gitea.pull_requests(name)
     assert f"Fixes #{number}" in pull_request["body"]
     lines = gitea.diff(name, pull_request["number"]).decode().splitlines()[4:]

@@ -86,6 +86,13 @@ def test_a_fault_that_somebody_decided_in_part_meanwhile_is_a_conflict(backlog, 
     assert "other has dismissed the finding at docs/page.md:2" in reply.text
 
 
+def test_no_rule_is_made_from_a_finding_that_somebody_accepted_meanwhile(backlog, post):
+    seen = references(add_findings(backlog, "teh"))
+    decide(backlog, User.objects.create_user("other"))
+    assert "other has accepted" in post(shown=seen, scope="text").text
+    assert not backlog.dismissal_rules.exists()
+
+
 def test_a_double_click_on_a_fault_is_one_decision(backlog, post):
     add_findings(backlog, "teh", 3)
     seen = faults(backlog)
