@@ -9,9 +9,11 @@ _UNRENDERED = re.compile(
     r"|<(pre|script|style|textarea)\b.*?(?:</\2>|\Z)|<[?!].*?(?:>|\Z)",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-_HEADING = re.compile(r"^(?:#{1,6}[ \t]+(.+)|\*\*(.+)\*\*[:? \t]*|(\w.*)\n[=-]{3,}[ \t]*)$", re.MULTILINE)
+_HEADING = re.compile(
+    r"^(?:#{1,6}[ \t]+(.+)|\*\*(.+)\*\*[:? \t]*|(\w.*)\n[=-]{3,}[ \t]*|(\w[\w ]{2,30}):[ \t]*)$", re.MULTILINE
+)
 _ASKS_WHAT = re.compile(
-    r"descri|summary|overview|solution|proposed|^\W*changes?\W*$|^\W*what\W*$|purpose"
+    r"descri|modification|summary|overview|solution|proposed|^\W*changes?\W*$|^\W*what\W*$|purpose"
     r"|what(?! type| kind).*\b(?:do|does|did|chang\w+|fix|implement)\b",
     re.IGNORECASE,
 )
@@ -24,10 +26,14 @@ _BLANK_REFERENCE = re.compile(
 # A word joiner is invisible, and keeps a forge from seeing a mention, a reference or a bot's command.
 _JOINER = "\u2060"
 _LIVE = re.compile(
-    rf"(?:(?<![\w/])@|&#0*64;|&#x0*40;|&commat;)(?=\w)|^[ \t]*/(?=[a-z])"
+    rf"(?:(?<![\w/])@|&#0*64;|&#x0*40;|&commat;)(?=\w)"
     rf"|{_KEYWORD}(?=\s*(?:\S*[#!]\d|<?https?:|\[|GH-\d))",
     re.MULTILINE | re.IGNORECASE,
 )
+# In a comment, a command is an example that the author may want to take out and use.
+_COMMAND = re.compile(r"(<!--.*?-->)|^[ \t]*/(?=[a-z])", re.DOTALL | re.MULTILINE)
+# One line that only asks for what the list says.
+_PROMPT = re.compile(r"\A\s*(?:please )?(?:describe|provide an? |include an? |summari[sz]e)[^\n]*(?:\n\n|\Z)", re.I)
 _TICKED = re.compile(r"^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+)\[[xX]\]", re.MULTILINE)
 
 
@@ -39,6 +45,7 @@ def _defused(live: re.Match[str]) -> str:
 def inert(template: str) -> str:
     """As it reads, but notifying nobody, closing nothing and claiming nothing."""
     template = _BLANK_REFERENCE.sub("", _FRONT_MATTER.sub("", template))
+    template = _COMMAND.sub(lambda found: found[1] or _defused(found), template)
     return _LIVE.sub(_defused, _TICKED.sub(r"\1[ ]", template)).strip()
 
 
@@ -52,5 +59,6 @@ def filled(template: str, fix_list: str) -> str:
             # After the comment that says what to write there.
             if advice := re.match(r"(?:\s*<!--.*?-->)+[ \t]*(?=\n|\Z)", template[end:], re.DOTALL):
                 end += advice.end() if not shown[end : end + advice.end()].strip("\0 \t\n") else 0
-            return f"{template[:end]}\n\n{fix_list}\n\n{template[end:].lstrip(chr(10))}".strip()
+            rest = _PROMPT.sub("", template[end:]).lstrip("\n")
+            return f"{template[:end]}\n\n{fix_list}\n\n{rest}".strip()
     return f"{fix_list}\n\n{template}".strip()

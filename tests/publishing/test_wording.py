@@ -81,6 +81,13 @@ def test_the_template_is_filled_in_but_ticks_mentions_and_closes_nothing():
     assert "- [ ] I have signed the CLA" in body
 
 
+def test_the_list_takes_the_place_of_the_prompt_for_it():
+    template = "Motivation:\n\nWhy?\n\nModification:\n\nDescribe what you have done.\n\nResult:\n<!--\n/kind bug\n-->"
+    assert wording.body("The list", Habits(template=template)) == template.replace(
+        "Describe what you have done.", "The list"
+    )
+
+
 def test_a_long_body_stays_within_the_limit_and_says_what_it_leaves_out():
     long = "`" * 500
     findings = [finding(text=f"{number}{long}", fix=long, path=long, issue_number=number) for number in range(5000)]
