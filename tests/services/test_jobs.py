@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from docsreview import tasks
 from docsreview.celery import app as celery
 from docsreview.models import JobState, Scan
 from docsreview.services import jobs, scanning
@@ -55,7 +56,7 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(scan):
     for _ in range(jobs.MAX_TRIES):
         jobs.claim(Scan, scan.pk)
         expire(scan)
-    scanning.run_scan(scan.pk)
+    tasks.scan(scan.pk)
     assert "Its worker stopped 5 times" in Scan.objects.get(pk=scan.pk).error
 
 
