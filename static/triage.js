@@ -90,7 +90,8 @@ const ACTIONS = {
   k: () => move(-1),
   x: () => (isChoosing() ? document.activeElement : currentRow()?.querySelector("input"))?.click(),
   o: () => (isChoosing() ? focusRow() : choose()),
-  p: () => $("#tray .primary")?.click(),
+  // A pull request cannot be undone, so its button still waits for Enter.
+  p: () => ($("#tray a.primary") ? $("#tray a.primary").click() : $("#tray .primary")?.focus()),
   "[": () => switchTab(-1),
   "]": () => switchTab(1),
 };
@@ -131,6 +132,7 @@ function onKey(event) {
 
 function onClick(event) {
   if (event.target.closest("#show-help")) $("#help").showModal();
+  if (event.target.closest("#tray a[href$='.patch']")) notify("Checking the fixes. The patch follows in a moment.");
   const toggle = event.target.closest("#more-filters");
   if (toggle) toggle.ariaExpanded = toggle.ariaExpanded !== "true";
   const link = event.target.closest("#rows .summary, #places a, .back");

@@ -18,6 +18,8 @@ from docsreview.services import check_settings, verdicts
 from docsreview.services.verdicts import Action
 
 MAX_PATH_LENGTH = 500
+# Each one multiplies the time that a path can take to match.
+MAX_WILDCARDS = 5
 EVERYWHERE = "*"
 
 
@@ -37,6 +39,8 @@ def for_path(finding: Finding, typed: str) -> DismissalRule:
     path = printable(typed).strip().removeprefix("./")
     if not path or len(path) > MAX_PATH_LENGTH or not path.isprintable():
         raise UserError(f"Give a folder or a file, such as docs/, on one line of at most {MAX_PATH_LENGTH} characters.")
+    if path.count("*") > MAX_WILDCARDS:
+        raise UserError(f"A pattern can have at most {MAX_WILDCARDS} stars. Give a folder instead.")
     for spelling in (path, path.replace("\\", "/"), EVERYWHERE if path in ("/", ".") else path):
         try:
             if path_test([spelling])(finding.path):

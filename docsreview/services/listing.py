@@ -163,6 +163,11 @@ class Listing:
         """For those causes that have places under this tab."""
         return self._rows(list(self._with_first_place(self._faults().filter(cause__in=causes))))
 
+    def fault_of(self, cause: str) -> tuple[str, int] | None:
+        """Its reference, and how many of its places pass the filters."""
+        faults = list(self._faults().filter(cause=cause))
+        return (faults[0].reference, self._place_counts(faults).get(cause, 0)) if faults else None
+
     def places(self, cause: str) -> QuerySet[Finding]:
         return self._findings.filter(state=self.filters.state, cause=cause).order_by("position", "pk")
 
@@ -181,6 +186,8 @@ class Listing:
         return faults.annotate(first_id=Coalesce(first_sure, Subquery(places[:1])))
 
     def _rows(self, faults: list[Fault]) -> list[Row]:
+        if not faults:
+            return []
         first_ids = {fault.cause: vars(fault)["first_id"] for fault in faults}
         first = Finding.objects.select_related("decision").only(*_ROW_FIELDS, "has_regressed", "decision__edits")
         found = {each.cause: each for each in first.filter(pk__in=first_ids.values())}

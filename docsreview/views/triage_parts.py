@@ -21,6 +21,10 @@ PLACES_AT_FIRST = 12
 _MAX_CANDIDATES = 9
 _MAX_HISTORY = 20
 _SNIPPET_MARGIN = 60
+_PLACE_FIELDS = (
+    *("repository", "path", "line", "column", "text", "fix", "place", "source_line"),
+    *("state", "revision", "has_regressed", "decision__edits"),
+)
 
 
 class Place(NamedTuple):
@@ -100,7 +104,7 @@ def _as_place(finding: Finding) -> Place:
 
 def _other_places(listing: Listing, finding: Finding) -> QuerySet[Finding]:
     places = _beside(listing, finding).places(finding.cause).exclude(pk=finding.pk).select_related("decision")
-    return places.defer("evidence", "candidates", "search_text", "position", "lines_before", "lines_after")
+    return places.only(*_PLACE_FIELDS)
 
 
 def places(listing: Listing, finding: Finding, start: int, count: int) -> dict[str, Any]:
@@ -112,10 +116,10 @@ def places(listing: Listing, finding: Finding, start: int, count: int) -> dict[s
         "places": [_as_place(each) for each in found[:count]],
         "place_count": start + len(found),
     }
-    if len(found) > count:
-        for row in _beside(listing, finding).rows_of([finding.cause]):
-            context |= {"place_count": row.places, "fault": row.reference, "listed_count": start + count}
-            context["unlisted_count"] = row.places - start - count
+    if len(found) > count and (fault := _beside(listing, finding).fault_of(finding.cause)):
+        reference, total = fault
+        context |= {"place_count": total, "fault": reference, "listed_count": start + count}
+        context["unlisted_count"] = total - start - count
     return context
 
 

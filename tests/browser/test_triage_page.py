@@ -36,7 +36,7 @@ def test_a_reviewer_decides_by_keyboard_and_applies_the_patch(open_findings, che
     page.keyboard.press("Escape")
 
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download patch").click()
+        page.keyboard.press("p")
     checkout.git("apply", download.value.path())
     assert (checkout.folder / "README.md").read_text() == PAGE.replace(words[0], fixes[0]).replace(
         words[3], "<b>jade</b>"

@@ -132,6 +132,7 @@ def test_nonsense_is_refused_and_changes_nothing(backlog, post):
         {"shown": shown, "verdict": "dismissed", "reason": "x" * 501},
         {"shown": shown, "scope": "path", "under": "elsewhere/"},
         {"shown": shown, "scope": "path", "under": "!"},
+        {"shown": shown, "scope": "path", "under": "*p*a*g*e*.*"},
     ):
         assert post(**fields).status_code == 422, fields
     assert not Decision.objects.exists()
@@ -169,4 +170,4 @@ def test_the_number_of_queries_is_fixed(client, backlog, size):
         with CaptureQueriesContext(connection) as queries:
             assert request().status_code in (200, 302)
         counts[name] = sum("SAVEPOINT" not in each["sql"] for each in queries)
-    assert counts == {"list": 12, "tallied filter": 12, "filter by path": 15, "home": 4, "decision": 14, "all sure": 9}
+    assert counts == {"list": 11, "tallied filter": 11, "filter by path": 14, "home": 4, "decision": 14, "all sure": 9}
