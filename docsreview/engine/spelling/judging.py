@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
-from docsreview.engine.english.lexicon import commonness, fit, pair_commonness
+from docsreview.engine.english.lexicon import COMMON, commonness, fit, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES
 from docsreview.engine.english.word_classes import words
 from docsreview.engine.paragraphs import Paragraph
@@ -45,6 +45,11 @@ def _is_fragment(paragraph: Paragraph, index: int) -> bool:
         return True
     if (before, after) == (":", ":") or (after.startswith(HIDDEN) and len(word) < 6):
         return True
+    is_second_half = (
+        paragraph.word(index - 1) == "-" and not paragraph.gap(index - 2) and "\n" in paragraph.gap(index - 1)
+    )
+    if is_second_half or (after == "-" and "\n" in paragraph.gap(index + 1)):
+        return True  # Hyphenated at the end of a line.
     if after == "-" and (word in PREFIXES or commonness(word + paragraph.word(index + 2))):
         return True
     return before == "-" and paragraph.word(index - 2).isalpha() and bool(commonness(paragraph.word(index - 2) + word))
@@ -117,9 +122,11 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     if suspect.basis == "name":
         return Verdict([best], False) if not word.isupper() or document.has_token(best) else None
     corrections = [meant for each, meant in scored if each > score - 2 * _CLEAR_LEAD]
-    is_clear = not rivals or score - rivals[0][0] >= _CLEAR_LEAD
-
     word = word.lower()
+    # A wrong last letter may as well be one too many.
+    may_be_shorter = word[:-1] == best[:-1] and commonness(word[:-1]) >= COMMON
+    is_clear = not may_be_shorter and (not rivals or score - rivals[0][0] >= _CLEAR_LEAD)
+
     doubt = suspect.doubt + _doubt_from_writing(paragraph, index)
     if suspect.doubt and not document.names.isdisjoint((word, paragraph.piece(index).text)):
         doubt += 30

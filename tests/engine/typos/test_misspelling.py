@@ -49,6 +49,7 @@ def test_a_misspelling_is_found_with_its_fix(checkout, sentence, fixes):
         "Une adresse et un exemple pour vos projets.",
         "Die Adresse ist nicht mit dem Programm verbunden.",
         "    recieve the mail",
+        "It is the correspon-\n-ding part of the pre-\nsentation, or the de-\nvelopement of it.",
         "It stands for the *O*pen *P*rotocol of the project.",
         "- Ada Lovelace\n- Daniel Devine\n- Grace Hopper",
         "Read [the seperate page] first.\n\n[the seperate page]: https://example.com",
@@ -83,6 +84,7 @@ def test_a_name_of_the_same_file_is_not_a_typo(checkout):
     ("path", "text", "sure"),
     [
         ("a.md", "Keep the two trays seperate.\n", True),
+        ("a.md", "It is in the same transactiona attempt.\n", False),
         ("a.md", "# Keep the two trays seperate\n", False),
         ("a.rst", "Keep the trays seperate\n=======================\n", False),
         ("a.py", 'raise ValueError("Keep the two trays seperate.")\n', False),
