@@ -3,7 +3,6 @@
 import difflib
 import re
 from collections.abc import Sequence
-from os.path import commonpath
 from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable
@@ -56,7 +55,8 @@ def excerpt(finding: Finding) -> list[Line]:
 def dedented(lines: list[Line]) -> list[Line]:
     """Without the indentation that all share, which would only make them wrap."""
     written = [line.before for line in lines if (line.before + line.marked + line.after).strip()]
-    margin = len(commonpath([text[: len(text) - len(text.lstrip())] for text in written]))
+    indents = [text.removesuffix(text.lstrip()) for text in written]
+    margin = min((_shared_length(indents[0], indent) for indent in indents), default=0)
     return [line._replace(before=line.before[margin:]) for line in lines]
 
 

@@ -34,7 +34,7 @@ def test_a_rescan_writes_only_the_findings_that_changed(scanned, checkout):
     repository = scanned({"a.md": "We recieve it.\n", "b.md": "You recieve it.\n"})
     # A scan that wrote these rows would put their messages right.
     repository.findings.update(message="untouched")
-    checkout.commit({"b.md": "\nYou recieve it.\n", "c.md": "They recieve it.\n"})
+    checkout.commit({"b.md": "\nYou recieve it.\n", "c.md": "A seperate box.\n"})
     rescan(repository)
     assert [each.path for each in repository.findings.filter(message="untouched")] == ["a.md"]
 

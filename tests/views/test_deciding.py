@@ -138,6 +138,13 @@ def test_nonsense_is_refused_and_changes_nothing(backlog, post):
     assert not Decision.objects.exists()
 
 
+def test_a_diff_drops_the_indentation_that_its_lines_share(client, backlog):
+    (finding,) = add_findings(backlog, "teh", lines_before=["    if it:", ""])
+    backlog.findings.update(source_line="      # teh", column=9)
+    lines = client.get(finding.get_absolute_url()).context["lines"]
+    assert [line.before for line in lines] == ["if it:", "", "  # ", "  # "]
+
+
 def test_the_history_says_who_decided_what_and_why(client, backlog, post):
     (finding,) = add_findings(backlog, "teh")
     post(shown=references([finding]), verdict="dismissed", scope="here", reason=" A <b>name</b>\r\n")
