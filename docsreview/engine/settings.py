@@ -12,7 +12,7 @@ from docsreview.engine.roles import Role
 from docsreview.engine.tree import Tree, read_text
 
 FILE_NAME = ".docsreview.toml"
-KEYS = ("exclude", "include", "words", "disable", "ignore-urls")
+KEYS = ("exclude", "include", "words", "disable", "disable-under", "ignore-urls")
 Values = dict[str, list[str]]
 
 _LINGUIST = regex(r"(-|!)?linguist-(?:generated|vendored)(?:=(\w+))?", re.IGNORECASE)
@@ -29,6 +29,8 @@ class Settings:
         self._is_excluded = path_test(values["exclude"])
         self._is_included = path_test(values["include"])
         self._ignored_urls = values["ignore-urls"]
+        pairs = (item.split(":", 1) for item in values["disable-under"])
+        self._disabled_under = [(name, path_test([pattern])) for name, pattern in pairs]
 
     def role_for(self, path: str, usual: Role) -> Role:
         if usual == "names" and self._is_included(path):
@@ -40,6 +42,8 @@ class Settings:
         return any(fnmatchcase(url, re.sub(r"([\[?])", r"[\1]", pattern) + "*") for pattern in self._ignored_urls)
 
     def allows(self, finding: Finding) -> bool:
+        if any(name in (finding.rule, finding.kind) and covers(finding.path) for name, covers in self._disabled_under):
+            return False
         return not (self.ignores_url(finding.text) if finding.kind == "link" else finding.text.lower() in self.words)
 
 
@@ -115,6 +119,11 @@ def _checked(table: dict[str, Any], text: str, source_name: str) -> Values:
 
 
 def _normalised(key: str, item: str) -> list[str]:
+    if key == "disable-under":
+        name, _, pattern = map(str.strip, item.partition(":"))
+        if not pattern:
+            raise ValueError(f'{item!r} names no path. Write a rule and a path, as in "doubled-word: docs/old/".')
+        return [f"{_rule_or_kind(name)}:{_normalised('exclude', pattern)[0]}"]
     if key in ("exclude", "include"):
         pattern = re.sub(r"\\(?=[\w.*])", "/", item)  # As typed on Windows.
         try:

@@ -132,7 +132,7 @@ def as_toml(repository: Repository) -> str:
         elif rule.value == EVERYWHERE:
             settings.setdefault("disable", []).append(rule.rule)
         else:
-            notes.append(f"Only in the dashboard, as no setting here says it: {rule}")
+            settings.setdefault("disable-under", []).append(f"{rule.rule}: {rule.value}")
         if rule.reason:
             notes.append(f"{rule}: {rule.reason}")
     # TOML allows no control character in a comment.

@@ -65,6 +65,14 @@ def test_the_export_is_a_settings_file_that_the_engine_reads(admin):
     }
 
 
+def test_the_engine_follows_an_exported_rule_under_a_path(scanned, admin, checkout):
+    repository = scanned({"a.md": "We recieve it.\n", "old/b.md": "We recieve it.\n"})
+    dismissals.add(repository, admin, dismissals.for_path(repository.findings.get(path="old/b.md"), "old/"))
+    checkout.commit({".docsreview.toml": dismissals.as_toml(repository)})
+    rescan(repository)
+    assert by_path(repository) == {"a.md": "open", "old/b.md": "withdrawn"}
+
+
 @pytest.mark.parametrize("path", ["app/[id]/a*.md", "#notes/a.md", "!.md"])
 def test_every_offered_path_covers_its_finding(client, admin, path):
     client.force_login(admin)

@@ -22,7 +22,8 @@ def web_links(repository: Repository, rules: Sequence[str]) -> list[WebLink]:
             if is_unused or own_urls.split(text) or is_placeholder(text) or repository.settings.ignores_url(text):
                 continue
             drafts = (Finding("link", rule, path, line, column, text, None, "likely", "", "", place) for rule in rules)
-            heard = [draft.rule for draft in drafts if path not in markers or not markers[path].silence(draft)]
+            allowed = filter(repository.settings.allows, drafts)
+            heard = [draft.rule for draft in allowed if path not in markers or not markers[path].silence(draft)]
             if heard:
                 found.append(WebLink(path, line, column, text, place, unescaped(text), heard))
     return found
