@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
 from docsreview.engine import readers
 from docsreview.engine.readers.passage import Passage
@@ -24,7 +25,7 @@ class Document:
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(path, text) else role
         self._lines_before_block = [0]
-        self._has_token: dict[str, bool] = {}
+        self._has_token: dict[tuple[str, int], bool] = {}
 
     @cached_property
     def reading(self) -> Reading:
@@ -60,11 +61,11 @@ class Document:
     def passages_with(self, tokens: Iterable[str]) -> list[Passage]:
         return self.reading.passages_holding(tokens)
 
-    def has_token(self, token: str) -> bool:
-        """In its prose or its code."""
-        if token not in self._has_token:
-            self._has_token[token] = any(True for _ in offsets_of(token, self.text))
-        return self._has_token[token]
+    def has_token(self, token: str, *, times: int = 1) -> bool:
+        """At least so many times, in its prose or its code."""
+        if (token, times) not in self._has_token:
+            self._has_token[token, times] = any(True for _ in islice(offsets_of(token, self.text), times - 1, None))
+        return self._has_token[token, times]
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -15,6 +15,8 @@ from docsreview.engine.spelling.suspects import Suspect
 _ENOUGH = {"listed": 0, "rare word": 24, "unlisted": 20}
 _SURE_FROM = {"listed": 15, "unlisted": 55}
 _CLEAR_LEAD = 12
+# A file that has a word so often is about it.
+_TIMES_OF_A_TERM = 12
 _TALK_OF_SPELLING = words("typo typos misspelled misspelt misspelling misspellings spelling spelled spelt")
 _BEFORE_A_NAME = words("by thanks thank author authors copyright mr mrs ms dr prof van von de der @ ©")
 _CITATION = regex(r"\b(?:19|20)\d\d\b|\bet al\b|\b[A-Z]\.[ ,]|, [A-Z][a-z]+ and [A-Z]")
@@ -130,6 +132,8 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     doubt = suspect.doubt + _doubt_from_writing(paragraph, index)
     if suspect.doubt and not document.names.isdisjoint((word, paragraph.piece(index).text)):
         doubt += 30
+    if (len(word) < 8 or suspect.basis == "unlisted") and document.has_token(word, times=_TIMES_OF_A_TERM):
+        return None
     if suspect.basis == "listed" and len(word) > 6 and doubt < 30:
         score += 25  # No name is so long and so like a known misspelling by chance.
     if suspect.basis == "rare word":

@@ -76,6 +76,10 @@ def test_words_that_the_repository_builds_from_its_own_are_not_slips(checkout):
     assert checkout.write(files).fixes("typo") == []
 
 
+def test_a_term_that_a_page_is_about_is_not_a_typo(checkout):
+    assert page(checkout, "The versin of the angle is small.\n\n" * 12) == []
+
+
 def test_a_name_of_the_same_file_is_not_a_typo(checkout):
     assert checkout.write({"a.py": "# Read from ser when it is open.\nser = 1\n"}).fixes() == []
 
