@@ -56,6 +56,8 @@ def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
             like = likeness(name, member, is_english)
             if like and (like.slip != "word" or (like.edits <= 2 and len(key) > 8)):
                 likes.append(like)
+    # A member of the very same letters leaves no room for a slip of the keys.
+    likes = [like for like in likes if like.edits == 0] or likes
     return tuple(sorted(likes, key=lambda like: (like.rank, edits_between(name, like.name))))
 
 

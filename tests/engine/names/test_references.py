@@ -54,6 +54,11 @@ def test_what_resolves_or_cannot_be_known_is_left_alone(fixes, page):
     assert fixes({**PACKAGE, "docs/a.rst": page + "\n"}) == []
 
 
+def test_a_member_of_the_same_letters_comes_before_a_near_one(fixes):
+    code = "class Oven:\n    def groupby(self):\n        grouper = 1\n"
+    assert fixes({"kiln/__init__.py": code, "docs/a.rst": ":meth:`kiln.Oven.Groupby`"}) == [("Groupby", "groupby")]
+
+
 def test_a_module_that_makes_its_names_may_have_any(fixes):
     assert fixes({"kiln/__init__.py": "def __getattr__(name): ...", "docs/a.rst": ":func:`kiln.glaze`"}) == []
 
