@@ -270,24 +270,6 @@ class Migration(migrations.Migration):
                 ("is_declined", models.BooleanField(default=False)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 (
-                    "state",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=models.Case(
-                            models.When(
-                                is_declined=True,
-                                presence="present",
-                                pull_request__isnull=False,
-                                then=models.Value("declined"),
-                            ),
-                            models.When(presence="present", pull_request__isnull=False, then=models.Value("proposed")),
-                            models.When(presence="present", then=models.F("verdict")),
-                            default=models.F("presence"),
-                        ),
-                        output_field=models.CharField(max_length=10),
-                    ),
-                ),
-                (
                     "decision",
                     models.ForeignKey(
                         null=True,
@@ -423,6 +405,26 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.SET_NULL,
                 related_name="findings",
                 to="docsreview.pullrequest",
+            ),
+        ),
+        # After the fields that it is computed from.
+        migrations.AddField(
+            model_name="finding",
+            name="state",
+            field=models.GeneratedField(
+                db_persist=True,
+                expression=models.Case(
+                    models.When(
+                        is_declined=True,
+                        presence="present",
+                        pull_request__isnull=False,
+                        then=models.Value("declined"),
+                    ),
+                    models.When(presence="present", pull_request__isnull=False, then=models.Value("proposed")),
+                    models.When(presence="present", then=models.F("verdict")),
+                    default=models.F("presence"),
+                ),
+                output_field=models.CharField(max_length=10),
             ),
         ),
         migrations.CreateModel(

@@ -57,7 +57,8 @@ def _near_members(name: str, members: Collection[str]) -> tuple[Likeness, ...]:
             if like and (like.slip != "word" or (like.edits <= 2 and len(key) > 8)):
                 likes.append(like)
     # A member of the very same letters leaves no room for a slip of the keys.
-    likes = [like for like in likes if like.edits == 0] or likes
+    if any(like.edits == 0 for like in likes):
+        likes = [like for like in likes if like.slip != "misspelt"]
     return tuple(sorted(likes, key=lambda like: (like.rank, edits_between(name, like.name))))
 
 
