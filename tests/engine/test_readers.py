@@ -52,11 +52,11 @@ def test_the_python_lexer_finds_the_comments_that_python_does(module):
     assert [line.strip() for comment in comments for line in comment.split("\n")] == expected
 
 
-@pytest.mark.parametrize("fragment", ["f(a=b;c", "=(", "[", ":a", "'", "recieve it "])
+@pytest.mark.parametrize("fragment", ["f(a=b;c", "=(", "[", ":a", "'", "recieved it "])
 def test_a_very_long_line_does_not_stall_the_check(checkout, fragment):
     """Each would take minutes if a pattern were tried again from every character."""
-    text = "We recieve the the mail " + fragment * (100_000 // len(fragment))
-    assert checkout.write({"a.md": text}).fixes("typo")[:2] == [("recieve", "receive"), ("the the", "the")]
+    text = "We seperate the the mail " + fragment * (100_000 // len(fragment))
+    assert checkout.write({"a.md": text}).fixes("typo")[:2] == [("seperate", "separate"), ("the the", "the")]
 
 
 RST = """\
