@@ -181,3 +181,34 @@ def test_an_admin_sets_the_schedule_invites_a_viewer_and_removes_the_repository(
     page.get_by_role("button", name="Remove repository").click()
     expect(page.get_by_role("heading", name="Add your first repository")).to_be_visible()
     assert list((server.data / "repositories").iterdir()) == []
+
+
+def test_an_address_is_dismissed_everywhere_and_a_fault_that_returns_is_marked(open_findings, checkout):
+    wrong = {"a.md": "In a seperate box.\n"}
+    page = open_findings({**wrong, "b.md": "See [this](gone.md).\n", "c.md": "See [that](gone.md).\n"})
+    findings_url = page.url
+
+    page.locator("#rows .summary", has_text="gone.md").click()
+    expect(page.locator("#detail")).to_contain_text("gone.md")
+    page.reload()
+    page.keyboard.press("i")
+    page.locator("[name=scope][value=text]").check()
+    page.get_by_label("Reason").press("Enter")
+    expect(count_of(page, "Dismissed")).to_have_text("2")
+
+    page.locator("#tabs").get_by_role("link", name="Dismissed").click()
+    page.get_by_role("link", name="Dismissal rules").click()
+    page.get_by_role("button", name="Remove the rule").click()
+    expect(page.get_by_text("2 findings are reopened")).to_be_visible()
+    page.get_by_role("button", name="Restore the rule").click()
+    expect(page.get_by_text("which dismissed 2 findings")).to_be_visible()
+
+    for files in ({"a.md": "In a separate box.\n"}, wrong):
+        checkout.commit(files)
+        page.goto(findings_url)
+        with page.expect_navigation():
+            page.get_by_role("button", name="Scan again").first.click()
+        expect(page.locator("#scan:not([hx-get]), [data-reload]")).to_be_attached()
+    page.goto(findings_url)
+    show(page, "seperate")
+    expect(page.locator("#detail")).to_contain_text("Regressed")
