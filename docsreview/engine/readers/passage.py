@@ -37,10 +37,6 @@ def hide(text: str, spans: Iterable[Span | Sample]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def as_spaces(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
 def as_hidden(match: re.Match[str]) -> str:
     return HIDDEN * len(match[0])
 

@@ -122,6 +122,7 @@ def _readings(paragraph: Paragraph, index: int) -> list[str]:
 def _finding(document: Document, paragraph: Paragraph, index: int) -> Finding:
     first, second, word = paragraph.piece(index), paragraph.piece(index + 1), paragraph.word(index)
     readings = [first.text[0] + each[1:] if each[0] == word[0] else each for each in _readings(paragraph, index)]
+    is_sure = word in FUNCTION_WORDS and len(readings) == 1 and word not in ("that", "it", "a")
     span = first.start, second.end
     if "\n" in paragraph.gap(index) or paragraph.passage.raw[first.end : second.start].strip():
         # A finding stands on one line: the second word goes, unless that would leave its line empty.
@@ -130,7 +131,6 @@ def _finding(document: Document, paragraph: Paragraph, index: int) -> Finding:
         span = (
             (second.start, second.end + 1) if has_more else (first.start - (paragraph.gap(index - 1) == " "), first.end)
         )
-    is_sure = word in FUNCTION_WORDS and len(_readings(paragraph, index)) == 1 and word not in ("that", "it", "a")
     return RULE.finding(
         document,
         paragraph.passage,
