@@ -3,9 +3,9 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-FORMATS = ("text", "json", "sarif", "github")
+from docsreview.check.arguments import add_check_arguments
+
 INTERRUPTED = 130
 
 
@@ -25,16 +25,11 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("repositories", nargs="*", metavar="REPO", help="a path or URL to add and scan")
     serve.add_argument("--port", type=_port, default=8000, help="on 127.0.0.1 (default: %(default)s)")
 
-    check = commands.add_parser(
-        "check", help="check a checkout or a folder", epilog="Exit status: 0 clean, 1 findings, 2 error."
+    add_check_arguments(
+        commands.add_parser(
+            "check", help="check a checkout or a folder", epilog="Exit status: 0 clean, 1 findings, 2 error."
+        )
     )
-    check.add_argument("path", nargs="?", type=Path, default=Path(), help="a checkout, folder or file (default: .)")
-    check.add_argument("--format", type=str.lower, choices=FORMATS, default="text")
-    check.add_argument("--offline", action="store_true", help="do not probe external links")
-    check.add_argument("--no-cache", action="store_true", help="read every file again, and keep nothing")
-    fixing = check.add_mutually_exclusive_group()
-    fixing.add_argument("--diff", action="store_true", help="print the sure fixes as a patch")
-    fixing.add_argument("--fix", action="store_true", help="make the sure fixes, and report what is left")
     return parser
 
 
