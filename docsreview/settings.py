@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from csp.constants import NONE, SELF
 
+from docsreview import logs
 from docsreview.data_folder import prepare_data_folder, stored_key
 from docsreview.errors import UserError
 
@@ -33,9 +34,10 @@ def _database(url: str) -> dict[str, Any]:
             "DATABASE_URL is not a PostgreSQL address. Write postgres://USER:PASSWORD@HOST/NAME, or unset it."
         )
     try:
-        return dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+        database: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
     except ValueError:
         raise UserError("DATABASE_URL cannot be read. Percent-encode any special characters in its password.") from None
+    return {**database, "OPTIONS": {"connect_timeout": 10, **database.get("OPTIONS", {})}}
 
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -164,12 +166,4 @@ CELERY_BEAT_SCHEDULE = {
     "recheck-access": {"task": "recheck_access", "schedule": 300, "options": {"expires": 300}},
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # Its warnings quote the paths of refused requests, and a one-time link is a path.
-    "loggers": {"django": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(_variable("DOCSREVIEW_LOG_FORMAT"), _variable("DOCSREVIEW_LOG_LEVEL"))

@@ -22,6 +22,10 @@ class Job(models.Model):
     tries = models.PositiveIntegerField(default=0)
     # When the sweeper sends it again: the end of its lease, or of our patience with its message.
     due_at = models.DateTimeField(null=True, db_index=True)
+    # It runs, but only waits for `due_at`: no worker has it.
+    is_paused = models.BooleanField(default=False)
+    # Since when the forge has not answered it.
+    outage_since = models.DateTimeField(null=True)
     stage = models.CharField(max_length=200, default="")
     steps_done = models.PositiveIntegerField(default=0)
     steps = models.PositiveIntegerField(default=0)

@@ -11,6 +11,11 @@ def _usual_labels() -> list[str]:
     return ["documentation", "docs", "Kind/Documentation"]
 
 
+class _NotRemoved(models.Manager["Repository"]):
+    def get_queryset(self) -> models.QuerySet["Repository"]:
+        return super().get_queryset().filter(is_removed=False)
+
+
 class Repository(models.Model):
     name = models.CharField(max_length=500)
     # What git fetches: an address, or a local path as a file: URI.
@@ -53,6 +58,11 @@ class Repository(models.Model):
     # The newest scan that ran to its end.
     last_scan = models.ForeignKey("Scan", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    # Nobody sees it any more, and a worker is deleting its rows.
+    is_removed = models.BooleanField(default=False)
+
+    objects = _NotRemoved()
+    with_removed = models.Manager["Repository"]()
 
     # The role of whoever is looking, which `visible_repositories` sets.
     role: int = 0
