@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from docsreview.engine.limits import LARGEST_CONFIGURATION
 from docsreview.engine.text import decode, with_plain_line_ends
-
-LARGEST_CONFIGURATION = 2**21
 
 
 class Entry(NamedTuple):
