@@ -9,41 +9,35 @@ from docsreview.check.arguments import add_check_arguments
 INTERRUPTED = 130
 
 
-def _port(text: str) -> int:
-    if not text.strip().isdecimal() or not 0 < int(text) < 2**16:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port; give a number from 1 to 65535")
-    return int(text)
-
-
-def _parser() -> argparse.ArgumentParser:
+def _parser(*, is_for_check: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="docsreview", description="Find broken links, typos and wrong names in a repository's documentation."
     )
-    commands = parser.add_subparsers(dest="command", required=True)
-
-    serve = commands.add_parser("serve", help="start the dashboard, its worker and its scheduler")
-    serve.add_argument("repositories", nargs="*", metavar="REPO", help="a path or URL to add and scan")
-    serve.add_argument("--port", type=_port, default=8000, help="on 127.0.0.1 (default: %(default)s)")
-
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     add_check_arguments(
         commands.add_parser(
             "check", help="check a checkout or a folder", epilog="Exit status: 0 clean, 1 findings, 2 error."
         )
     )
+    if not is_for_check:
+        from docsreview.site_commands import add_site_commands
+
+        add_site_commands(commands.add_parser)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
-    if options.command == "serve":
-        from docsreview.serve import serve
-
-        return serve(options.port, options.repositories)
-
-    from docsreview.check.command import run_check
-
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    options = _parser(is_for_check=arguments[:1] == ["check"]).parse_args(arguments)
     try:
-        return run_check(options)
+        if options.command == "check":
+            from docsreview.check.command import run_check
+
+            return run_check(options)
+
+        from docsreview.site_commands import run_site_command
+
+        return run_site_command(options)
     except KeyboardInterrupt:
         return INTERRUPTED
 

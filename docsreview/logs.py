@@ -13,6 +13,7 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
+from docsreview.data_folder import variable
 from docsreview.errors import UserError
 
 _LEVELS = ("INFO", "WARNING", "ERROR")
@@ -79,9 +80,10 @@ class TextFormatter(JsonFormatter):
         return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda bad: repr(bad[0])[1:-1], each) for each in lines)
 
 
-def configuration(style: str, level: str) -> dict[str, Any]:
+def configuration() -> dict[str, Any]:
     """For `logging.config.dictConfig`."""
-    style, level = style.lower() or ("text" if sys.stderr.isatty() else "json"), level.upper() or "WARNING"
+    style = variable("DOCSREVIEW_LOG_FORMAT").lower() or ("text" if sys.stderr.isatty() else "json")
+    level = variable("DOCSREVIEW_LOG_LEVEL").upper() or "WARNING"
     formatters = {"json": JsonFormatter, "text": TextFormatter}
     if style not in formatters:
         raise UserError("DOCSREVIEW_LOG_FORMAT must be json or text. Correct it, or unset it.")

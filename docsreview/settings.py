@@ -1,30 +1,37 @@
 """Django's and Celery's settings. All that differs between sites comes from the environment: see docs/running.md."""
 
-import os
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
 
-from docsreview import logs
-from docsreview.data_folder import prepare_data_folder, stored_key
+from docsreview import data_folder, logs
+from docsreview.data_folder import variable
 from docsreview.errors import UserError
 
+T = TypeVar("T")
 # The usual cache of 2 MB spills to disk in the middle of a bulk decision.
 _SQLITE_PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536"
 
 
-def _variable(name: str) -> str:
-    return os.environ.get(name, "").strip()
+def _number(name: str, lowest: int, highest: int, usual: T) -> int | T:
+    text = variable(name)
+    if text and not (text.isdecimal() and len(text) < 10 and lowest <= int(text) <= highest):
+        raise UserError(f"{name} must be a whole number from {lowest} to {highest}. Correct it, or unset it.")
+    return int(text) if text else usual
+
+
+def _key(name: str, file_name: str) -> str:
+    return variable(name) or data_folder.stored_key(DATA_FOLDER / file_name)
 
 
 def _database(url: str) -> dict[str, Any]:
     if not url:
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_FOLDER / "docsreview.sqlite3",
+            "NAME": DATA_FOLDER / data_folder.DATABASE,
             "CONN_MAX_AGE": 600,
             # A transaction that begins as a reader fails at once, without waiting, when it meets another writer.
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": _SQLITE_PRAGMAS},
@@ -44,19 +51,23 @@ _PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-DATA_FOLDER = prepare_data_folder()
-SECRET_KEY = _variable("DOCSREVIEW_SECRET_KEY") or stored_key(DATA_FOLDER / "secret.key")
-ENCRYPTION_KEY = _variable("DOCSREVIEW_ENCRYPTION_KEY") or stored_key(DATA_FOLDER / "encryption.key")
+DATA_FOLDER = data_folder.prepare_data_folder()
+SECRET_KEY = _key("DOCSREVIEW_SECRET_KEY", data_folder.SECRET_KEY)
+ENCRYPTION_KEY = _key("DOCSREVIEW_ENCRYPTION_KEY", data_folder.ENCRYPTION_KEY)
+OLD_ENCRYPTION_KEY = variable("DOCSREVIEW_OLD_ENCRYPTION_KEY") or data_folder.read_key(
+    DATA_FOLDER / data_folder.OLD_ENCRYPTION_KEY
+)
 DEBUG = False
 
-PUBLIC_URL = _variable("DOCSREVIEW_URL").rstrip("/").lower()
-INTERNAL_HOSTS = _variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ").split()
+PUBLIC_URL = variable("DOCSREVIEW_URL").rstrip("/").lower()
+INTERNAL_HOSTS = variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ").split()
 SCAN_TIMEOUT_SECONDS = 1800
 # How long a job waits for a worker that has gone silent.
-_lease = _variable("DOCSREVIEW_LEASE_SECONDS") or "45"
-if not _lease.isdecimal() or not 2 <= int(_lease) <= 3600:
-    raise UserError("DOCSREVIEW_LEASE_SECONDS must be a whole number from 2 to 3600. Correct it, or unset it.")
-LEASE_SECONDS = int(_lease)
+LEASE_SECONDS = _number("DOCSREVIEW_LEASE_SECONDS", 2, 3600, 45)
+KEEP_SCANS_DAYS = _number("DOCSREVIEW_KEEP_SCANS_DAYS", 0, 36500, 365)
+KEEP_AUDIT_DAYS = _number("DOCSREVIEW_KEEP_AUDIT_DAYS", 0, 36500, 730)
+# How many reverse proxies a request passes; None leaves that to `client_address`.
+PROXIES = _number("DOCSREVIEW_PROXIES", 0, 9, None)
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
@@ -68,6 +79,9 @@ if PUBLIC_URL:
     if _public.scheme == "https":
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+        SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, _public.netloc
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "docsreview",
@@ -82,8 +96,12 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "docsreview.views.middleware.log_requests",
+    "docsreview.views.health.answer_checks",
+    "docsreview.views.middleware.explain_silent_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "docsreview.views.middleware.keep_out_of_caches",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -117,7 +135,7 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 # There are a handful of files and no build step, so nobody has to run collectstatic.
 WHITENOISE_USE_FINDERS = True
 
-DATABASES = {"default": _database(_variable("DATABASE_URL"))}
+DATABASES = {"default": _database(variable("DATABASE_URL"))}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -140,13 +158,13 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {"default-src": [SELF], "base-uri": [NONE], "form-action": [SELF], "frame-ancestors": [NONE]}
 }
 
-CELERY_BROKER_URL = _variable("CELERY_BROKER_URL")
+CELERY_BROKER_URL = variable("CELERY_BROKER_URL")
 if not CELERY_BROKER_URL:
     CELERY_BROKER_URL = "filesystem://localhost"
     CELERY_BROKER_TRANSPORT = "docsreview.folder_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(DATA_FOLDER / "queue"), "polling_interval": 0.1}
     CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_IMPORTS = ["docsreview.tasks"]
+CELERY_IMPORTS = ["docsreview.tasks", "docsreview.hosting.celery_hooks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "upkeep"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
@@ -154,7 +172,7 @@ CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {
 }
 CELERY_TASK_ROUTES = {"scan": {"queue": "scans"}, "probe_links": {"queue": "links"}, "publish": {"queue": "publishing"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_FOLDER / "schedule")
 CELERY_BEAT_SCHEDULE = {
@@ -163,7 +181,8 @@ CELERY_BEAT_SCHEDULE = {
     "probe-overdue": {"task": "probe_overdue", "schedule": 3600, "options": {"expires": 3600}},
     "start-due-scans": {"task": "start_due_scans", "schedule": 60, "options": {"expires": 60}},
     "sync-organisations": {"task": "sync_organisations", "schedule": 3600, "options": {"expires": 3600}},
+    "prune": {"task": "prune", "schedule": 3600, "options": {"expires": 3600}},
     "recheck-access": {"task": "recheck_access", "schedule": 300, "options": {"expires": 300}},
 }
 
-LOGGING = logs.configuration(_variable("DOCSREVIEW_LOG_FORMAT"), _variable("DOCSREVIEW_LOG_LEVEL"))
+LOGGING = logs.configuration()

@@ -1,4 +1,4 @@
-"""Secrets are stored sealed, under a key that is kept outside the database."""
+"""Secrets are stored sealed, under a key that is kept outside the database, in fields named `sealed_*`."""
 
 import base64
 import hashlib
@@ -7,17 +7,21 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 
 
-def _cipher() -> Fernet:
-    return Fernet(base64.urlsafe_b64encode(hashlib.sha256(settings.ENCRYPTION_KEY.encode()).digest()))
+def _cipher(key: str) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(hashlib.sha256(key.encode(errors="surrogateescape")).digest()))
 
 
 def seal(secret: str) -> str:
-    return _cipher().encrypt(secret.encode()).decode() if secret else ""
+    return _cipher(settings.ENCRYPTION_KEY).encrypt(secret.encode()).decode() if secret else ""
+
+
+def unseal_with(key: str, sealed: str) -> str:
+    try:
+        return _cipher(key).decrypt(sealed).decode() if key else ""
+    except InvalidToken:
+        return ""
 
 
 def unseal(sealed: str) -> str:
-    """Empty when the key has changed, so that the secret is asked for again like one that was never given."""
-    try:
-        return _cipher().decrypt(sealed).decode()
-    except InvalidToken:
-        return ""
+    """Empty when its key is gone, so that the secret is asked for again like one that was never given."""
+    return unseal_with(settings.ENCRYPTION_KEY, sealed) or unseal_with(settings.OLD_ENCRYPTION_KEY, sealed)

@@ -95,7 +95,10 @@ def account_at(forge: Forge, user: User | None) -> Account:
 def client_for(account: Account) -> ForgeClient:
     """A client with the account's token, renewed if it is about to expire."""
     if _needs_refresh(account):
-        _refresh(account)
+        spent = unseal(account.sealed_refresh_token)
+        if not _refresh(account) and unseal(account.sealed_refresh_token) == spent and _needs_refresh(account):
+            # Nobody renewed it: it was only sealed anew, under another key.
+            _refresh(account)
     token = unseal(account.sealed_access_token)
     if not token:
         raise TokenRefusedError(f"The token of {account} can no longer be read. Reconnect the account, then try again.")
@@ -107,7 +110,8 @@ def _needs_refresh(account: Account) -> bool:
     return is_expiring and bool(unseal(account.sealed_refresh_token))
 
 
-def _refresh(account: Account) -> None:
+def _refresh(account: Account) -> bool:
+    """False if the stored token changed before our turn came."""
     # Matches only until somebody has spent this refresh token.
     unspent = Account.objects.filter(pk=account.pk, sealed_refresh_token=account.sealed_refresh_token)
     give_up_at = timezone.now() + 2 * _REFRESH_LOCK
@@ -122,8 +126,10 @@ def _refresh(account: Account) -> None:
                 unspent.update(**_token_fields(grant))
             finally:
                 Account.objects.filter(pk=account.pk).update(refreshing_until=None)
-            break
+            account.refresh_from_db()
+            return True
         if now > give_up_at:
             raise UnavailableError(f"{account.forge} is slow to renew the token. Try again in a minute.")
         time.sleep(0.1)
     account.refresh_from_db()
+    return False

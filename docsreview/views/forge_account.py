@@ -2,7 +2,6 @@
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
@@ -15,9 +14,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 from docsreview.errors import UserError
 from docsreview.forges import CLIENTS
 from docsreview.models import Forge
-from docsreview.services import access, accounts
+from docsreview.services import accounts
+from docsreview.services.throttle import ThrottledError
+from docsreview.views import throttling
 from docsreview.views.guards import person
-from docsreview.views.sign_in import next_page
+from docsreview.views.sign_in import enter, next_page
 
 
 class TokenForm(forms.Form):
@@ -36,22 +37,21 @@ def token(request: HttpRequest, slug: str) -> HttpResponse:
     # Any program that a person gave a token to could sign in as them, so that is only for want of OAuth.
     if forge.client_id and not signed_in:
         return redirect_to_login(request.get_full_path())
-    form = TokenForm(request.POST or None)
+    form, throttled = TokenForm(request.POST or None), None
     if form.is_valid():
         try:
+            forgive = throttling.attempt(request)
             account = accounts.connect_with_token(forge, form.cleaned_data["token"], signed_in)
         except UserError as error:
             form.add_error("token", str(error))
+            throttled = error if isinstance(error, ThrottledError) else None
         else:
-            access.recheck_person(account)
-            if signed_in:
-                messages.success(request, f"Connected as {account}.")
-            else:
-                login(request, account.user)
-            return redirect(next_page(request))
+            forgive()
+            return enter(request, account, next_page(request))
     client = CLIENTS[forge.kind]
     context = {"forge": forge, "form": form, "token_page": client.token_page, "scopes": client.scopes}
-    return render(request, "token.html", {**context, "next": next_page(request)})
+    response = render(request, "token.html", {**context, "next": next_page(request)})
+    return throttling.refusal(response, throttled) if throttled else response
 
 
 @require_POST

@@ -12,6 +12,8 @@ from docsreview.git.addresses import parse_branch, parse_site
 from docsreview.models import Repository, Role, User
 from docsreview.services import check_settings
 from docsreview.services.issues import MAX_LABELS
+from docsreview.services.throttle import ThrottledError
+from docsreview.views import throttling
 
 MAX_LIST_LENGTH = 100_000
 _VERBATIM = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "none"}
@@ -32,6 +34,7 @@ class NewPersonForm(UserCreationForm):  # type: ignore[type-arg]
 
 
 class SignInForm(AuthenticationForm):
+    throttled: ThrottledError | None = None
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": "That name and password do not match. If you are locked out, run manage.py adminlink NAME.",
@@ -40,6 +43,18 @@ class SignInForm(AuthenticationForm):
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]
         return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+
+    def clean(self) -> dict[str, Any]:
+        if self.request is None or self.errors:
+            return self.cleaned_data
+        try:
+            forgive = throttling.attempt(self.request, self.cleaned_data["username"])
+        except ThrottledError as error:
+            self.throttled = error
+            raise forms.ValidationError(str(error)) from None
+        cleaned = super().clean()
+        forgive()
+        return cleaned
 
 
 class ForgeForm(forms.Form):
@@ -90,6 +105,9 @@ class RepositoryForm(forms.Form):
         widget=forms.TextInput({**_VERBATIM, "placeholder": "The default branch"}),
     )
     exclude = ListField("Paths to leave out", "One on each line, written as in .gitignore.", "docs/archive/")
+    include = ListField(
+        "Paths to check all the same", "Those that only look vendored, or like test data.", "vendor/ours/"
+    )
     words = ListField("Accepted words", "They are never reported as typos.", "referer", of_words=True)
     ignore_urls = ListField(
         "URLs to ignore", "The start of an address on each line; * stands for anything.", "https://*.example.com/"

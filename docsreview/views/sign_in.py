@@ -21,9 +21,10 @@ from social_django.strategy import DjangoStrategy
 from docsreview.errors import UserError
 from docsreview.forges.handshake import Handshake
 from docsreview.forges.values import Grant
-from docsreview.models import Forge
+from docsreview.models import Account, Forge
 from docsreview.net.client import origin_of
 from docsreview.services import access, accounts, admin_links, forge_setup, invitations
+from docsreview.views import throttling
 from docsreview.views.forms import NewPersonForm, SignInForm
 from docsreview.views.guards import person
 
@@ -64,8 +65,9 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     form = SetPasswordForm(link.user, request.POST or None) if link.user else NewPersonForm(request.POST or None)
     if not form.is_valid():
         return render(request, "welcome.html", {"form": form, "returning": link.user})
-    login(request, admin_links.redeem(link, form.save))
-    return redirect("home")
+    user = admin_links.redeem(link, form.save)
+    login(request, user)
+    return throttling.remember_browser(redirect("home"), user)
 
 
 @login_not_required
@@ -75,10 +77,12 @@ def page(request: HttpRequest) -> HttpResponse:
     form = SignInForm(request, request.POST or None)
     if form.is_valid():
         login(request, form.get_user())
+        return throttling.remember_browser(redirect(next_page(request)), person(request))
     if request.user.is_authenticated:
         return redirect(next_page(request))
     context = {"form": form, "next": next_page(request), "has_admin": admin_links.has_admin()}
-    return render_with_forges(request, "sign_in.html", context)
+    response = render_with_forges(request, "sign_in.html", context)
+    return throttling.refusal(response, form.throttled) if form.throttled else response
 
 
 @require_safe
@@ -119,13 +123,18 @@ def callback(request: HttpRequest, slug: str) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
         return redirect("account" if signed_in else "sign-in")
+    return enter(request, connected, pending["next"])
+
+
+def enter(request: HttpRequest, connected: Account, destination: str) -> HttpResponse:
+    """The forge has just vouched for this account."""
     access.recheck_person(connected)
     invitations.sync(connected)
-    if signed_in:
+    if request.user.is_authenticated:
         messages.success(request, f"Connected as {connected}.")
     else:
         login(request, connected.user)
-    return redirect(pending["next"])
+    return redirect(destination)
 
 
 def _expired() -> UserError:
