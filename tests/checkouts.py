@@ -1,6 +1,8 @@
 """Small real checkouts for the engine's tests."""
 
+import json
 import subprocess
+from typing import NamedTuple
 
 from docsreview.engine.checker import check_tree
 from docsreview.git.trees import WorkingTree
@@ -45,3 +47,21 @@ class Checkout:
 
     def fixes(self, kind=None):
         return [(finding.text, finding.fix) for finding in self.findings(kind)]
+
+
+class Outcome(NamedTuple):
+    """What the check command gave."""
+
+    status: int
+    output: str
+    errors: str
+
+    @property
+    def places(self):
+        assert self.status != 2, self.errors
+        return [(each["path"], each["line"], each["text"]) for each in json.loads(self.output)["findings"]]
+
+    @property
+    def skipped(self):
+        assert self.status != 2, self.errors
+        return {each["path"]: each["reason"] for each in json.loads(self.output)["skipped"]}

@@ -48,6 +48,8 @@ class Settings:
 
 
 def load_settings(tree: Tree, extra: str) -> Settings:
+    # An earlier state of a checkout is judged by the settings of the present one.
+    tree = getattr(tree, "settings_from", None) or tree
     sources = [
         {"exclude": valid_patterns(_linguist_patterns(tree))},
         parse_settings(extra, "the repository's settings page"),

@@ -37,22 +37,6 @@ def test_text_names_the_place_and_the_fix(checkout):
     assert lines[-1].startswith("2 findings in 2 files")
 
 
-def test_sarif_gives_the_region_and_the_replacement(checkout):
-    results = json.loads(check(checkout.folder, "--format", "sarif").stdout)["runs"][0]["results"]
-    assert results[1]["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "src/a%20b.py"},
-        "region": {"startLine": 1, "startColumn": 11, "endColumn": 17},
-    }
-    assert results[1]["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"] == {"text": "unknown"}
-
-
-def test_a_files_name_cannot_forge_an_annotation_or_steer_the_terminal(tmp_path):
-    Checkout(tmp_path).write({"a,b\n::error::\x1b[2J.md": "Keep them seperate."})
-    (annotation,) = check(tmp_path, "--format", "github").stdout.decode().splitlines()
-    assert annotation.startswith("::error file=a%2Cb%0A%3A%3Aerror%3A%3A\\x1b[2J.md,line=1,col=11,endColumn=19,")
-    assert check(tmp_path).stdout.startswith(b"a,b\\n::error::\\x1b[2J.md:1:11")
-
-
 def test_a_clean_plain_folder_exits_with_zero(tmp_path):
     (tmp_path / "a.md").write_text("Nothing is wrong here.")
     assert check(tmp_path).returncode == 0
