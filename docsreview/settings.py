@@ -9,6 +9,7 @@ from csp.constants import NONE, SELF
 
 from docsreview import data_folder, logs
 from docsreview.data_folder import variable
+from docsreview.engine import limits
 from docsreview.errors import UserError
 
 T = TypeVar("T")
@@ -61,7 +62,7 @@ DEBUG = False
 
 PUBLIC_URL = variable("DOCSREVIEW_URL").rstrip("/").lower()
 INTERNAL_HOSTS = variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ").split()
-SCAN_TIMEOUT_SECONDS = 1800
+SCAN_TIMEOUT_SECONDS = limits.MOST_SECONDS
 # How long a job waits for a worker that has gone silent.
 LEASE_SECONDS = _number("DOCSREVIEW_LEASE_SECONDS", 2, 3600, 45)
 KEEP_SCANS_DAYS = _number("DOCSREVIEW_KEEP_SCANS_DAYS", 0, 36500, 365)
