@@ -1,9 +1,26 @@
 """The Celery application, where `celery -A docsreview` looks for it."""
 
 import os
+from typing import Any
 
 from celery import Celery
+
+
+def _options() -> dict[str, Any]:
+    from django.conf import settings
+
+    timeouts = {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True}
+    return {
+        # Otherwise a busy worker takes messages in advance, which an idle one could have started on.
+        "task_acks_late": True,
+        # A worker waits for its broker for ever, but a page that sends a message must not.
+        "broker_connection_max_retries": None,
+        "broker_connection_timeout": 1,
+        "broker_transport_options": timeouts | getattr(settings, "CELERY_BROKER_TRANSPORT_OPTIONS", {}),
+    }
+
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "docsreview.settings")
 app = Celery("docsreview")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.add_defaults(_options)

@@ -1,7 +1,7 @@
 """What the workers run. Each task takes ids, and is safe to run twice."""
 
 from docsreview.celery import app
-from docsreview.services import access, following, invitations, jobs, probing, publishing, scanning
+from docsreview.services import access, following, invitations, jobs, probing, publishing, retention, scanning
 
 
 @app.task(name="scan")
@@ -52,3 +52,8 @@ def sync_organisations() -> None:
 @app.task(name="recheck_access")
 def recheck_access() -> None:
     access.recheck_overdue()
+
+
+@app.task(name="prune")
+def prune() -> None:
+    retention.prune()

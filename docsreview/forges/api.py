@@ -1,5 +1,7 @@
 """Requests to a forge's API, and what their failures mean."""
 
+import contextlib
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -9,6 +11,7 @@ import requests
 
 from docsreview.errors import TryLaterError, UserError
 from docsreview.net.client import open_session, origin_of
+from docsreview.outages import OutageError, silence_seconds
 
 T = TypeVar("T")
 _MAX_REDIRECTS = 3
@@ -23,6 +26,10 @@ class ForgeError(UserError):
 
 class UnavailableError(ForgeError):
     """The forge did not answer the question, so this says nothing about anyone's access."""
+
+
+class DownError(OutageError, UnavailableError):
+    pass
 
 
 class RateLimitedError(TryLaterError, UnavailableError):
@@ -86,20 +93,22 @@ class Api:
         self, session: requests.Session, method: str, url: str, options: dict[str, Any]
     ) -> requests.Response:
         try:
-            return session.request(method, url, headers=dict(self._headers), **options)
+            response = session.request(method, url, headers=dict(self._headers), stream=True, **options)
+            _read_in_time(response)
+            return response
         except requests.exceptions.SSLError:
             raise UnavailableError(
                 f"No secure connection to {self._host} could be made. Check its certificate, or REQUESTS_CA_BUNDLE."
             ) from None
         except requests.RequestException:
-            raise UnavailableError(f"{self._host} is not answering. Check that it is up, then try again.") from None
+            raise DownError(f"{self._host} is not answering") from None
 
     def _raise_for_status(self, response: requests.Response) -> None:
         status = response.status_code
         if status < 400:
             return
         if status >= 500:
-            raise UnavailableError(f"{self._host} is having trouble (HTTP {status}). Try again when it has recovered.")
+            raise DownError(f"{self._host} is having trouble (HTTP {status})", "Try again when it has recovered")
         if status == 401:
             raise TokenRefusedError(f"{self._host} refused the token. Reconnect your account, then try again.")
         if status == 404:
@@ -110,6 +119,25 @@ class Api:
         if status == 429 or (status == 403 and is_limited):
             raise RateLimitedError(self._host, min(_LONGEST_WAIT_SECONDS, _seconds_to_wait(response, is_spent)))
         raise RefusedError(f"{self._host} refused (HTTP {status}: {complaint}). Put that right there, then try again.")
+
+
+def _read_in_time(response: requests.Response) -> None:
+    """requests limits each silence, but would wait for ever for an answer that trickles in."""
+    is_late = threading.Event()
+
+    def cut_off() -> None:
+        is_late.set()
+        with contextlib.suppress(OSError, ValueError, RuntimeError):
+            response.raw.shutdown()
+
+    timer = threading.Timer(silence_seconds(), cut_off)
+    timer.start()
+    try:
+        _ = response.content
+    finally:
+        timer.cancel()
+    if is_late.is_set():
+        raise requests.Timeout
 
 
 def _complaint(response: requests.Response) -> str:

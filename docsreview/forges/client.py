@@ -79,6 +79,13 @@ class ForgeClient(Community, ABC):
     def repository(self, name: str) -> RemoteRepository:
         return self._api.call("GET", f"/repos/{quote(name)}", self.parse_repository)
 
+    def repository_numbered(self, remote_id: str) -> RemoteRepository:
+        """Whatever it is called now. GitHub's schema omits this address, though its own redirects lead there."""
+        return self._api.call("GET", f"/repositories/{quote(remote_id, safe='')}", self.parse_repository)
+
+    def check_code_access(self, repository: str) -> None:
+        """Raises unless the person may read the code of a repository that they can see."""
+
     def write(self, method: str, path: str, parse: Callable[[Any], T], fields: dict[str, Any]) -> T:
         return self._api.call(method, path, parse, json=fields)
 
@@ -141,6 +148,7 @@ class ForgeClient(Community, ABC):
             is_archived=bool(reply.get("archived")),
             can_push=bool((reply.get("permissions") or {}).get("push")),
             parent_id=str((reply.get("parent") or {}).get("id", "")),
+            default_branch=reply.get("default_branch") or "",
         )
 
     def parse_pull_request(self, reply: Any) -> RemotePullRequest:

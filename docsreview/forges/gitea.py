@@ -35,6 +35,10 @@ class Gitea(ForgeClient):
         is_hidden = reply["owner"].get("visibility", "public") != "public"
         return repository._replace(is_private=repository.is_private or is_hidden)
 
+    def check_code_access(self, repository: str) -> None:
+        # A team can be given a repository's issues or wiki without its code.
+        self._api.send("GET", f"/repos/{quote(repository)}/languages")
+
     def file_url(self, repository: str, commit: str, quoted_path: str, line: int) -> str:
         return f"{self.url}/{quote(repository)}/src/commit/{commit}/{quoted_path}?display=source#L{line}"
 

@@ -32,6 +32,10 @@ class GitHub(ForgeClient):
         number, login = int(reply["id"]), reply["login"]
         return Person(str(number), login, reply.get("name") or login, f"{number}+{login}@users.noreply.{self.host}")
 
+    def parse_repository(self, reply: Any) -> RemoteRepository:
+        # Gitea has this field too, but counts files in LFS, which are never fetched.
+        return super().parse_repository(reply)._replace(size=int(reply.get("size") or 0) * 1024)
+
     def file_url(self, repository: str, commit: str, quoted_path: str, line: int) -> str:
         return f"{self.url}/{quote(repository)}/blob/{commit}/{quoted_path}?plain=1#L{line}"
 

@@ -21,6 +21,9 @@ class RemoteRepository(NamedTuple):
     can_push: bool
     parent_id: str = ""
     """The repository that it is a fork of."""
+    default_branch: str = ""
+    size: int = 0
+    """Of its git objects, in bytes, if the forge tells."""
 
 
 class RepositoryPage(NamedTuple):

@@ -11,9 +11,12 @@ from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable
 from docsreview.errors import UserError
-from docsreview.git.remotes import NoRepositoryError, Remote
+from docsreview.git.remotes import TRANSFER_TIMEOUT_SECONDS, NoBranchError, NoRepositoryError, Remote
 from docsreview.git.runner import GitError, run_git
 
+LARGEST_CLONE = 20 * 2**30
+# The database may be on the same disk.
+SPARE_DISK = 100 * 2**20
 _HEADS = "refs/heads/"
 _FETCH = ["fetch", "--quiet", "--no-tags", "--no-auto-gc"]
 _EMPTY = "This repository has no commits yet. Push one, then scan again."
@@ -73,13 +76,27 @@ def local_origin(folder: Path) -> str:
     return _ask(folder, "config", "--default=", "--get", "remote.origin.url")
 
 
+def check_size(size: int) -> None:
+    if size > LARGEST_CLONE:
+        raise UserError(
+            f"This repository has more than {LARGEST_CLONE / 2**30:.3g} GB of history, which is the limit. "
+            "Make a shallow clone of it on the server, and add that folder."
+        )
+
+
 class Clone:
     def __init__(self, git_dir: Path) -> None:
         self.git_dir = git_dir
 
-    def fetch(self, remote: Remote, branch: str) -> Head:
-        """Bring one branch up to date, with its history. An empty name stands for the default branch."""
+    def fetch(self, remote: Remote, branch: str, *, default: str = "") -> Head:
+        """Bring one branch up to date, with its history. An empty name stands for the default branch.
+
+        `default` is that branch's name, if it is known, which saves asking for a list of them all.
+        """
         with self._prepared():
+            if name := branch or default:
+                with contextlib.suppress(NoBranchError, NoRepositoryError):
+                    return Head(name, self._fetch(remote, name, "tip"))
             try:
                 branches = self._branches(remote)
             except NoRepositoryError:
@@ -90,8 +107,37 @@ class Clone:
                 branches = self._branches(remote)
             name = branches.choose(branch).branch
             # One reference serves every branch: names such as a and a/b could not both be kept.
-            remote.run(self.git_dir, _FETCH, f"+{_HEADS}{name}:{_HEADS}tip")
-            return Head(name, _ask(self.git_dir, "rev-parse", f"{_HEADS}tip"))
+            return Head(name, self._fetch(remote, name, "tip"))
+
+    def _fetch(self, remote: Remote, branch: str, local_name: str) -> str:
+        try:
+            remote.run(self.git_dir, _FETCH, f"+{_HEADS}{branch}:{_HEADS}{local_name}", watch=self._check_room)
+        finally:
+            self._drop_unfinished()
+        return _ask(self.git_dir, "rev-parse", f"{_HEADS}{local_name}")
+
+    def _check_room(self) -> None:
+        size = 0
+        for path in self.git_dir.glob("objects/*/*"):
+            with contextlib.suppress(FileNotFoundError):
+                size += path.stat().st_size
+        check_size(size)
+        if shutil.disk_usage(self.git_dir).free < SPARE_DISK:
+            raise UserError("The server's disk is nearly full, so the fetch was stopped. Free some, then try again.")
+
+    def _drop_unfinished(self) -> None:
+        for path in self.git_dir.glob("objects/pack/tmp_*"):
+            path.unlink(missing_ok=True)
+
+    def tidy(self) -> None:
+        """Packs what many fetches have brought, and drops what force-pushes left behind. Mostly it does nothing."""
+        config = {"gc.auto": "2000", "gc.autoDetach": "false", "pack.threads": "1", "repack.writeBitmaps": "false"}
+        with self._prepared(), contextlib.suppress(GitError):
+            run_git(self.git_dir, "gc", "--auto", "--quiet", config=config, timeout=TRANSFER_TIMEOUT_SECONDS)
+
+    def discard(self) -> None:
+        with self._prepared():
+            shutil.rmtree(self.git_dir)
 
     def borrow(self, folder: Path, branch: str) -> Head:
         """Read a local repository's objects in place, which is instant, and works for shallow and partial clones."""
@@ -150,8 +196,9 @@ class Clone:
             commit = self._branches(remote).commits.get(branch)
             if commit is None or self.has_commit(commit):
                 return commit
-            remote.run(self.git_dir, _FETCH, f"+{_HEADS}{branch}:{_HEADS}proposed")
-            return _ask(self.git_dir, "rev-parse", f"{_HEADS}proposed")
+            with contextlib.suppress(NoBranchError):
+                return self._fetch(remote, branch, "proposed")
+            return None
 
     def push(self, remote: Remote, commit: str, branch: str, *, replacing: str | None) -> None:
         """Fails unless the branch still stands at `replacing`, or for None, does not exist."""
@@ -160,6 +207,10 @@ class Clone:
 
     def _branches(self, remote: Remote) -> _Branches:
         return _parse_branches(remote.run(self.git_dir, ["ls-remote", "--symref"], "HEAD", f"{_HEADS}*"))
+
+    def _is_a_repository(self) -> bool:
+        has_parts = all((self.git_dir / part).exists() for part in ("HEAD", "refs", "objects/info"))
+        return has_parts and (self.git_dir / "HEAD").read_bytes().startswith(b"ref: refs/")
 
     @contextlib.contextmanager
     def _prepared(self, object_format: str = "sha1") -> Iterator[None]:
@@ -170,6 +221,9 @@ class Clone:
             # Under our lock, these can only be left over from a git that was killed.
             for stale in (*self.git_dir.glob("*.lock"), *self.git_dir.glob("refs/heads/*.lock")):
                 stale.unlink()
-            if not (self.git_dir / "objects/info").is_dir():
+            if not self._is_a_repository():
+                # git would otherwise look for one in the folders above.
+                shutil.rmtree(self.git_dir)
+                self.git_dir.mkdir()
                 run_git(self.git_dir, "init", "--quiet", "--bare", "--template=", f"--object-format={object_format}")
             yield

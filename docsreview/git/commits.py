@@ -2,14 +2,19 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from docsreview.engine.limits import LARGEST_FILE
 from docsreview.engine.text import encode
-from docsreview.git.runner import GitError, run_git
+from docsreview.errors import UserError
+from docsreview.git.runner import GitError, TooMuchOutputError, run_git
 
 _REGULAR_MODES = (b"100644", b"100755")
+_LONGEST_LISTING = 2**28
+_MOST_NAMES = 50
+_PLAIN_PATH = re.compile(r"(?!/|(?:.*/)?\.\.(?:/|$))[ -~]{1,1000}")
 # Nothing is checked out, so names that Windows or macOS would refuse do no harm.
 _ANY_NAME = {"core.protectNTFS": "false", "core.protectHFS": "false"}
 
@@ -27,25 +32,54 @@ class Author(NamedTuple):
         return f"{self.name} <{self.email}>"
 
 
-def regular_files(git_dir: Path, commit: str, is_wanted: Callable[[bytes], object]) -> list[tuple[str, bytes, bytes]]:
-    """The path, mode and blob of each file whose path passes the test."""
-    entries = []
-    for row in run_git(git_dir, "ls-tree", "-r", "-z", commit).split(b"\0"):
+class Listed(NamedTuple):
+    path: str
+    mode: bytes
+    object_id: bytes
+    size: int
+    """0 for a folder, and for a file that the clone lacks."""
+
+
+def _list(git_dir: Path, *arguments: str) -> bytes:
+    try:
+        return run_git(git_dir, "ls-tree", "-z", *arguments, most_bytes=_LONGEST_LISTING)
+    except TooMuchOutputError:
+        raise UserError("This commit has far too many files. See the limits in the manual.") from None
+
+
+def check_listable(git_dir: Path, commit: str) -> None:
+    """A dozen objects can describe billions of paths, and most git commands would try to hold them all."""
+    _list(git_dir, "-r", commit)
+
+
+def _parsed(listing: bytes) -> Iterator[Listed]:
+    for row in listing.split(b"\0")[:-1]:
         description, _, name = row.partition(b"\t")
-        if is_wanted(name) and description.startswith(_REGULAR_MODES):
-            mode, _, blob = description.split()
-            entries.append((name.decode(errors="surrogateescape"), mode, blob))
-    return entries
+        mode, _, object_id, size = description.split()
+        yield Listed(name.decode(errors="surrogateescape"), mode, object_id, int(size) if size.isdigit() else 0)
+
+
+def entries_in(git_dir: Path, commit: str, folders: Collection[str]) -> list[Listed]:
+    """What is directly in these folders. Each ends in a slash, and the top is `./`."""
+    return list(_parsed(_list(git_dir, "-l", commit, "--", *folders))) if folders else []
+
+
+def _regular_files(git_dir: Path, commit: str, paths: Collection[str]) -> list[Listed]:
+    wanted = set(paths)
+    # git compares each entry with each name, and refuses a name that leads out of the tree.
+    is_quick = len(wanted) <= _MOST_NAMES and all(map(_PLAIN_PATH.fullmatch, wanted))
+    listing = _list(git_dir, "-l", commit, "--", *wanted) if is_quick else _list(git_dir, "-l", "-r", commit)
+    return [each for each in _parsed(listing) if each.path in wanted and each.mode in _REGULAR_MODES]
 
 
 def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, File]:
-    """Those of `paths` that are regular files in the commit."""
-    if not paths:
+    """Those of `paths` that are regular files in the commit, and not too large to check."""
+    entries = [each for each in _regular_files(git_dir, commit, paths) if each.size <= LARGEST_FILE] if paths else []
+    if not entries:
         return {}
-    entries = regular_files(git_dir, commit, set(map(encode, paths)).__contains__)
-    output = run_git(git_dir, "cat-file", "--batch", stdin=b"".join(blob + b"\n" for _, _, blob in entries))
+    output = run_git(git_dir, "cat-file", "--batch", stdin=b"".join(each.object_id + b"\n" for each in entries))
     files, position = {}, 0
-    for path, mode, _ in entries:
+    for path, mode, _, _ in entries:
         start = output.index(b"\n", position) + 1
         size, position = output[position:start].split()[-1], start
         if size != b"missing":
@@ -56,7 +90,7 @@ def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, 
 
 def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, bytes]) -> str:
     """The base commit's tree with new content in these of its files."""
-    modes = {path: mode for path, mode, _ in regular_files(git_dir, base_commit, set(map(encode, files)).__contains__)}
+    modes = {each.path: each.mode for each in _regular_files(git_dir, base_commit, files)} if files else {}
     with tempfile.TemporaryDirectory(dir=git_dir.resolve()) as folder:
         for number, data in enumerate(files.values()):
             Path(folder, str(number)).write_bytes(data)

@@ -1,21 +1,20 @@
 """Talking to a repository over HTTP, and saying in plain words why that failed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from docsreview.errors import TryLaterError, UserError
-from docsreview.git.runner import GitError, run_git
+from docsreview.git.runner import GitError, GitTimeoutError, run_git
+from docsreview.outages import OutageError, silence_seconds
 
-TRANSFER_TIMEOUT_SECONDS = 1800
+TRANSFER_TIMEOUT_SECONDS = 3600
 _CONFIG = {
     # A redirect could lead a token, or this server, to a host that nobody checked.
     "http.followRedirects": "false",
-    # Gives up on a host that has said nothing for a minute.
     "http.lowSpeedLimit": "1",
-    "http.lowSpeedTime": "60",
 }
 _SIGN_IN = r"could not read Username|Authentication failed|error: 401"
 _MISSING = r"not found|error: 404|not valid: |is this a git repository|does not appear to be"
@@ -24,16 +23,27 @@ _CAUSES = (
     (_MISSING, "There is no git repository at {url}. Check the address, and that it has not been deleted."),
     (_REDIRECTED, "{url} redirects to another address. Open it in a browser, and add the address that it leads to."),
     (r"error: 403|denied", "{host} refused access to {url}. Check your permissions there, then try again."),
-    (r"resolve host", "No host named {host} was found. Check the address and this server's network."),
     (r"certificate|SSL|TLS", "No secure connection to {host} could be made. Check its certificate, or GIT_SSL_CAINFO."),
-    (
-        r"connect|error: 5\d\d|timed out|too slow|took longer|Empty reply|early EOF|hung up",
-        "{host} is not answering. Check that it is up, then try again.",
-    ),
+)
+_SILENT = (
+    r"[Ff]ailed to connect|[Cc]ouldn't connect|Connection re|(?:error:|HTTP) 5\d\d|timed out|too slow|Empty reply"
+    r"|(?:Recv|Send) failure|transfer closed|non-properly terminated|SSL_ERROR_SYSCALL|not closed cleanly"
+)
+# git says this after any failure in mid-transfer, so it counts only when nothing else is said.
+_CUT_SHORT = r"early EOF|hung up|unexpected disconnect"
+# What git says of a clone that a power cut or a bad disk has harmed.
+DAMAGED = re.compile(
+    r"corrupt|object file \S+ is empty|bad (?:object|config|tree)|not a (?:tree|valid) object|unable to (?:read|unpack)"
+    r"|inflate|did not send all necessary|cannot lock ref|does not match index|unresolved deltas|lacks its content",
+    re.IGNORECASE,
 )
 
 
 class NoRepositoryError(UserError):
+    pass
+
+
+class NoBranchError(UserError):
     pass
 
 
@@ -48,8 +58,10 @@ class Remote:
     """The value of the Authorization header, which git sends to this address alone."""
     config: Mapping[str, str] = field(default_factory=dict)
 
-    def run(self, git_dir: Path, command: list[str], *references: str) -> bytes:
-        config = {**_CONFIG, **self.config}
+    def run(
+        self, git_dir: Path, command: list[str], *references: str, watch: Callable[[], None] | None = None
+    ) -> bytes:
+        config = {**_CONFIG, "http.lowSpeedTime": str(silence_seconds()), **self.config}
         if self.authorization:
             config[f"http.{self.url}.extraHeader"] = f"Authorization: {self.authorization}"
         try:
@@ -59,7 +71,13 @@ class Remote:
                 config=config,
                 protocols=("http", "https"),
                 timeout=TRANSFER_TIMEOUT_SECONDS,
+                watch=watch,
             )
+        except GitTimeoutError:
+            raise UserError(
+                f"The transfer took more than {TRANSFER_TIMEOUT_SECONDS // 60} minutes, which is the limit. "
+                "Check this server's network, or clone the repository here and add its folder."
+            ) from None
         except GitError as error:
             raise self._explain(command[0], str(error)) from None
 
@@ -70,7 +88,10 @@ class Remote:
         detail = " ".join(complaint.split())[:500]
         if "error: 429" in said:
             return TryLaterError(f"{host} is limiting our requests", 60)
-        if "(stale info)" in said:
+        if "couldn't find remote ref" in said:
+            return NoBranchError("The branch has just been deleted. Choose another in the settings.")
+        # The first is git's own check; the others are the forge's, when the branch moves during the push.
+        if re.search(r"\(stale info\)|remote: error: cannot lock ref|\(reference already exists\)", said):
             return TryLaterError("Somebody has just pushed to the branch", 1)
         if "rejected]" in said and "`workflow` scope" in said:
             return WorkflowScopeError(f"Your fork at {host} is behind. Press Sync fork there, then retry.")
@@ -82,8 +103,17 @@ class Remote:
             return UserError(
                 f"{self.url} is private or does not exist. Check the address; for private code, set up its forge."
             )
+        if self.authorization and re.search(_REDIRECTED, said):
+            # It has been renamed since the forge was asked for its name.
+            return OutageError(f"{self.url} has moved", "Check the forge's address, then try again")
+        if re.search(_SILENT, said):
+            return OutageError(f"{host} is not answering")
+        if "resolve host" in said:
+            return OutageError(f"No host named {host} was found", "Check the address and this server's network")
         for pattern, message in _CAUSES:
             if re.search(pattern, said):
                 kind = NoRepositoryError if pattern in (_MISSING, _REDIRECTED) else UserError
                 return kind(message.format(url=self.url, host=host))
+        if re.search(_CUT_SHORT, said) and not DAMAGED.search(said) and "No space left" not in said:
+            return OutageError(f"{host} is not answering")
         return UserError(f"git {command} failed for {self.url}. Mend what it says, then try again: {detail}")

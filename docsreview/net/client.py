@@ -7,8 +7,9 @@ from requests_hardened import Config, HTTPSession
 from requests_hardened.ip_filter import InvalidIPAddress, filter_host
 
 from docsreview.errors import UserError
+from docsreview.outages import OutageError, silence_seconds
 
-TIMEOUT_SECONDS = (10, 30)
+_CONNECT_SECONDS = 10
 
 
 def open_session(*, allow_private: bool = False) -> requests.Session:
@@ -17,7 +18,7 @@ def open_session(*, allow_private: bool = False) -> requests.Session:
         ip_filter_enable=not allow_private,
         ip_filter_allow_loopback_ips=False,
         never_redirect=True,
-        default_timeout=TIMEOUT_SECONDS,
+        default_timeout=(_CONNECT_SECONDS, silence_seconds()),
         user_agent_override="docsreview",
     )
     session: requests.Session = HTTPSession(config)
@@ -41,4 +42,4 @@ def public_address(url: str) -> str:
             f"{host} is on a private network. Set it up as a forge, or add it to DOCSREVIEW_INTERNAL_HOSTS."
         ) from None
     except (requests.RequestException, UnicodeError):
-        raise UserError(f"No host named {host} was found. Check the address and this server's network.") from None
+        raise OutageError(f"No host named {host} was found", "Check the address and this server's network") from None

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from docsreview.models import Repository
 from docsreview.services import check_settings, external_links, sources
 
 _COMMAND = (sys.executable, "-P", "-m", "docsreview.services.engine_child")
+_HARMLESS = re.compile(r"PATH|HOME|TMPDIR|LANG|LC_\w+|LD_LIBRARY_PATH|XDG_CACHE_HOME|PYTHON\w+|DOCSREVIEW_OFFLINE")
 _Reply = tuple[list[dict[str, Any]], Any]
 """The findings that the process wrote, and its last word."""
 
@@ -34,8 +36,7 @@ class Outcome(NamedTuple):
 
 def _environment() -> dict[str, str]:
     """The process that parses untrusted files is given none of our secrets."""
-    secret_endings = ("_SECRET", "_KEY", "DATABASE_URL", "BROKER_URL")
-    return {name: value for name, value in os.environ.items() if not name.endswith(secret_endings)}
+    return {name: value for name, value in os.environ.items() if _HARMLESS.fullmatch(name)}
 
 
 def run_engine(repository: Repository, head: Head, progress: Callable[[str, int, int], None]) -> Outcome:

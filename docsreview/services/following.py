@@ -11,10 +11,9 @@ from docsreview.errors import TryLaterError, UserError
 from docsreview.forges.api import NotFoundError, TokenRefusedError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import RemotePullRequest
-from docsreview.git.commits import conflicts
 from docsreview.git.runner import GitError
-from docsreview.models import Account, Delivery, JobState, Presence, PullRequest, Repository, Scan, Standing
-from docsreview.services import accounts, forking, jobs, proposing, scanning, sources
+from docsreview.models import Account, Act, Delivery, JobState, Presence, PullRequest, Repository, Scan, Standing
+from docsreview.services import accounts, audit, branches, jobs, proposing, scanning, sources
 
 POLL_INTERVAL = timedelta(minutes=5)
 # For one that is closed, or whose forge has lately reached us by webhook.
@@ -69,6 +68,8 @@ def _ask(pull_request: PullRequest) -> tuple[ForgeClient, RemotePullRequest]:
     for account in filter(None, (own, repository.credential)):
         try:
             client = accounts.client_for(account)
+            # Under an old name, the same number may be another repository's pull request.
+            sources.look_up(repository, client)
             return client, client.pull_request(repository.name, pull_request.number or 0)
         except (TokenRefusedError, NotFoundError) as error:
             refusal = error
@@ -82,11 +83,9 @@ def _follow(pull_request: PullRequest) -> None:
         return
     # A forge works out conflicts in its own time, and Gitea calls no draft mergeable, so git is asked instead.
     repository = pull_request.repository
-    clone = sources.clone_of(repository)
-    base = clone.fetch(sources.forge_remote(repository, client), pull_request.base_branch)
-    tip = clone.fetch_proposed(forking.branch_remote(pull_request, client), pull_request.branch)
-    is_in_conflict = tip is not None and conflicts(clone.git_dir, base.commit, tip)
-    is_shared = pull_request.is_shared or tip not in (None, pull_request.commit, pull_request.staged.get("commit"))
+    base, tip = branches.look(pull_request, client)
+    is_in_conflict = tip is not None and branches.is_outdated(pull_request, base, tip)
+    is_shared = pull_request.is_shared or tip not in (None, *branches.own_commits(pull_request))
     with transaction.atomic():
         repository.lock()
         unchanged = PullRequest.objects.filter(pk=pull_request.pk, attempt=pull_request.attempt)
@@ -102,6 +101,8 @@ def record(pull_request_id: int, remote: RemotePullRequest) -> None:
     repository = Repository.objects.get(pull_requests=pull_request_id)
     repository.lock()
     known = row.get()
+    if known.url != remote.url:
+        row.update(url=remote.url)
     if remote.state == "open":
         if not known.is_open:
             row.update(standing=Standing.OPEN, closed_at=None, settling_scan=None)
@@ -115,6 +116,7 @@ def record(pull_request_id: int, remote: RemotePullRequest) -> None:
             settling_scan=scanning.request_scan(repository).pk,
             poll_at=None if is_merged else timezone.now() + _SLOW_POLL_INTERVAL,
         )
+        audit.record_pull_request(None, Act.PULL_REQUEST_MERGED if is_merged else Act.PULL_REQUEST_CLOSED, known)
         # An update that failed has nothing left to update.
         row.filter(state=JobState.FAILED).update(state=JobState.DONE, error="")
         known.findings.exclude(pk__in=known.included).update(pull_request=None)

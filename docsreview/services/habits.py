@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable, with_plain_line_ends
-from docsreview.git.commits import read_files, recent_messages, regular_files
+from docsreview.git.commits import entries_in, read_files, recent_messages
 from docsreview.models import Repository
 from docsreview.services import sources
 
@@ -19,10 +19,12 @@ _ANY_PREFIX = re.compile(r"(?:[\w/.,() !-]{1,30}:|\[[^\]]{1,30}\]:?|[A-Z]{3,5}|:
 _SIGN_OFF = re.compile(r"^Signed-off-by: ", re.MULTILINE | re.IGNORECASE)
 _ASKS_FOR_DCO = re.compile(r"developer'?s? certificate of origin|developercertificate\.org|signed-off-by", re.I)
 _FOLDERS = (".gitea/", ".forgejo/", ".github/", "", "docs/")
+_MOST_TELLING = 50
+_TELLING_FOLDER = re.compile(r"\.gitea|\.forgejo|\.github|docs|(?:[.\w]+/)?pull_request_template", re.IGNORECASE)
 _TELLING_FILE = re.compile(
-    rb"(?:\.gitea/|\.forgejo/|\.github/|docs/)?"
-    rb"(?:pull_request_template(?:/[^/]+)?(?:\.md|\.txt)?|contributing(?:\.\w+)?|dco(?:\.\w+)?)"
-    rb"|\.?commitlint(?:rc|\.config)[\w.]*",
+    r"(?:\.gitea/|\.forgejo/|\.github/|docs/)?"
+    r"(?:pull_request_template(?:/[^/]+)?(?:\.md|\.txt)?|contributing(?:\.\w+)?|dco(?:\.\w+)?)"
+    r"|\.?commitlint(?:rc|\.config)[\w.]*",
     re.IGNORECASE,
 )
 
@@ -39,8 +41,14 @@ def of(repository: Repository, commit: str) -> Habits:
     git_dir = sources.clone_of(repository).git_dir
     commits = recent_messages(git_dir, commit, _COMMITS)
     messages = [message for author, message in commits if not author.endswith("[bot]")]
-    paths = [path for path, _, _ in regular_files(git_dir, commit, _TELLING_FILE.fullmatch)]
-    files = {path.lower(): _text(file.data) for path, file in read_files(git_dir, commit, paths).items()}
+    paths: list[str] = []
+    folders = ["./"]
+    while names := [each.path for each in entries_in(git_dir, commit, folders[:_MOST_TELLING])]:
+        paths += filter(_TELLING_FILE.fullmatch, names)
+        folders = [f"{name}/" for name in names if _TELLING_FOLDER.fullmatch(name)]
+    files = {
+        path.lower(): _text(file.data) for path, file in read_files(git_dir, commit, paths[:_MOST_TELLING]).items()
+    }
     prefix, is_lower_case = title_style([message.partition("\n")[0] for message in messages])
     if not prefix and any("commitlint" in path for path in files):
         prefix, is_lower_case = "docs: ", True

@@ -29,10 +29,10 @@ def follow_scan(repository: Repository, links: Sequence[WebLink], known: Mapping
     if check.links != (rows := external_links.as_rows(links)):
         LinkCheck.objects.filter(pk=check.pk).update(links=rows)
     if due_urls((link.url for link in links), known, external_links.policy(), time.time()):
-        _queue(check)
+        queue(check)
 
 
-def _queue(check: LinkCheck) -> None:
+def queue(check: LinkCheck) -> None:
     idle = LinkCheck.objects.filter(pk=check.pk).exclude(state__in=jobs.ACTIVE)
     if idle.update(state=JobState.QUEUED, error="", tries=0, steps=0):
         jobs.send(check)
@@ -42,7 +42,7 @@ def probe_overdue() -> None:
     overdue = LinkCheck.objects.exclude(finished_at__gt=timezone.now() - PROBE_AGAIN_AFTER)
     for check in overdue.select_related("repository").defer("links", "unreached"):
         if external_links.is_on(check.repository):
-            _queue(check)
+            queue(check)
 
 
 def run_link_check(check_id: int, on_news: Callable[[Repository], object]) -> None:
@@ -53,14 +53,13 @@ def run_link_check(check_id: int, on_news: Callable[[Repository], object]) -> No
         run = _probe(claim, links, external_links.recently_alive() | known)
         has_news = _verdicts(links, known) != _verdicts(links, known | run.learnt)
         unreached = {url: probe.reason for url, probe in run.probes.items() if not probe.checked_at}
-        with transaction.atomic():
-            check.repository.lock()
+        with claim.transaction():
             claim.finish(unreached=unreached)
             external_links.remember(run.learnt)
             if has_news:
                 on_news(check.repository)
             if LinkCheck.objects.get(pk=check.pk).links != check.links:
-                _queue(check)  # A scan has ended meanwhile.
+                queue(check)  # A scan has ended meanwhile.
 
     jobs.run(LinkCheck, check_id, work)
 

@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from docsreview.errors import UserError
-from docsreview.models import Finding, Forge, JobState, PullRequest, Repository, Standing, State, User
-from docsreview.services import accounts, changes, jobs, listing, wording
+from docsreview.models import Act, Finding, Forge, JobState, PullRequest, Repository, Standing, State, User
+from docsreview.services import accounts, audit, changes, jobs, listing, wording
 
 # Each is a field of the preview's form.
 MAX_FIXES = 5000
@@ -115,12 +115,13 @@ def open_as_seen(repository: Repository, user: User, revisions: Mapping[int, int
             body=wishes.body,
             fix_list=wishes.fix_list if wishes.body else "",
         )
-        _attach(pull_request, group)
+        _attach(pull_request, group, user)
         made.append(pull_request)
     return made
 
 
-def _attach(pull_request: PullRequest, findings: list[Finding]) -> None:
+def _attach(pull_request: PullRequest, findings: list[Finding], user: User) -> None:
+    audit.record_pull_request(user, Act.PULL_REQUEST_ASKED, pull_request)
     Finding.objects.filter(pk__in=[each.pk for each in findings]).update(pull_request=pull_request, is_declined=False)
     jobs.send(pull_request)
 
@@ -139,7 +140,7 @@ def _join(repository: Repository, user: User, pull_request_id: int, findings: li
     # One that left and comes back may have another fix by now.
     included = sorted(set(pull_request.included) - {each.pk for each in findings})
     queue(PullRequest.objects.filter(pk=pull_request.pk), included=included, is_signed_off=repository.signs_off)
-    _attach(pull_request, findings)
+    _attach(pull_request, findings, user)
     return pull_request
 
 

@@ -1,13 +1,15 @@
 """The job that opens a pull request, and later updates it. Every step is safe to repeat."""
 
-from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from docsreview.errors import UserError
+from docsreview.forges.api import NotFoundError, RefusedError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import Proposal, RemotePullRequest
-from docsreview.models import PullRequest, Role, Standing
-from docsreview.services import access, accounts, branches, following, forking, jobs, proposing, sources, wording
+from docsreview.models import Act, PullRequest, Role, Standing
+from docsreview.outages import OutageError
+from docsreview.services import access, accounts, audit, branches, following, forking, jobs, proposing, sources, wording
 
 
 def publish(pull_request_id: int) -> None:
@@ -37,12 +39,14 @@ def _publish(claim: jobs.Claim[PullRequest]) -> None:
         branches.push(claim, account, client, forking.prepare(claim, account, client, found))
     if remote is None:
         claim.report("Opening the pull request")
-        remote = client.open_pull_request(repository.name, _proposal(job, client))
+        remote = _open(job, client)
     elif job.number and remote.state == "open":
         _reword(job, client, job.number)
 
-    with transaction.atomic():
-        repository.lock()
+    act = Act.PULL_REQUEST_UPDATED if job.number else Act.PULL_REQUEST_OPENED
+    with claim.transaction():
+        # A webhook or a scan has asked for a look meanwhile.
+        is_due = PullRequest.objects.filter(pk=job.pk, poll_at__lte=timezone.now()).exists()
         claim.finish(
             number=remote.number,
             url=remote.url,
@@ -51,7 +55,21 @@ def _publish(claim: jobs.Claim[PullRequest]) -> None:
             poll_at=timezone.now() + following.POLL_INTERVAL,
         )
         job.findings.exclude(pk__in=job.included).update(pull_request=None)
+        audit.record_pull_request(job.author, act, job)
         following.record(job.pk, remote)
+        if is_due:
+            following.look_soon(repository, Q(pk=job.pk))
+
+
+def _open(job: PullRequest, client: ForgeClient) -> RemotePullRequest:
+    try:
+        return client.open_pull_request(job.repository.name, _proposal(job, client))
+    except (NotFoundError, RefusedError):
+        base, tip = branches.look(job, client)
+        if tip is None or (tip == job.commit and not job.is_shared and branches.is_outdated(job, base, tip)):
+            # The next attempt makes the branch anew.
+            raise OutageError("The repository changed as the pull request was opening", "Retry") from None
+        raise
 
 
 def _reword(job: PullRequest, client: ForgeClient, number: int) -> None:

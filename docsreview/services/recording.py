@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 
 from docsreview.engine.text import LINE_END, decode, printable
@@ -79,9 +78,7 @@ def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Findi
 
 def _in_batches(claim: Claim[Scan], items: Sequence[T], write: Callable[[Sequence[T]], object]) -> None:
     for start in range(0, len(items), BATCH_SIZE):
-        with transaction.atomic():
-            claim.job.repository.lock()
-            claim.save(steps_done=start, steps=len(items))
+        with claim.transaction(steps_done=start, steps=len(items)):
             write(items[start : start + BATCH_SIZE])
 
 

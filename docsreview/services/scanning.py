@@ -5,16 +5,18 @@ from datetime import timedelta
 from importlib.metadata import version
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 
 from docsreview.engine.rules import RULES
 from docsreview.engine.settings import FILE_NAME
 from docsreview.engine.text import printable
+from docsreview.errors import UserError
 from docsreview.git.clones import Head
 from docsreview.git.commits import read_files
 from docsreview.git.trees import CommitTree
 from docsreview.models import JobState, Repository, Scan
+from docsreview.outages import OutageError
 from docsreview.services import (
     check_settings,
     external_links,
@@ -34,12 +36,19 @@ MAX_LISTED_SKIPS = 1000
 
 @transaction.atomic
 def request_scan(repository: Repository) -> Scan:
-    """Requests that arrive while one is waiting join it."""
+    """Requests that arrive while one is waiting, for a worker or for the forge, join it."""
     repository.lock()
-    scan, is_new = repository.scans.get_or_create(state=JobState.QUEUED)
-    if is_new:
-        jobs.send(scan)
-    return scan
+    # The row's lock keeps a worker from starting on it before it can see what this transaction has changed.
+    waiting = repository.scans.select_for_update().filter(Q(state=JobState.QUEUED) | Q(is_paused=True))
+    scans = list(waiting.defer("skipped").order_by("id"))
+    if not scans:
+        scans = [repository.scans.create()]
+        jobs.send(scans[0])
+    elif scans[0].is_paused and scans[0].outage_since:
+        # Whoever asks may know that the forge is back. A rate limit, though, must be waited out.
+        Scan.objects.filter(pk=scans[0].pk).update(due_at=timezone.now())
+        jobs.send(scans[0])
+    return scans[-1]
 
 
 def start_due_scans() -> None:
@@ -62,7 +71,7 @@ def run_scan(scan_id: int, on_end: Callable[[Scan], None]) -> None:
 def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
     scan, repository = claim.job, claim.job.repository
     claim.report("Fetching the repository")
-    head = sources.fetch(repository, repository.branch)
+    head = _fetch(repository)
     claim.save(
         branch=printable(head.branch), commit=head.commit, settings_stamp=_settings_stamp(repository, head.commit)
     )
@@ -74,8 +83,7 @@ def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
     skipped = [{"path": printable(path), "reason": printable(why)} for path, why in outcome.skipped[:MAX_LISTED_SKIPS]]
     uses_dco = bool(repository.forge_id) and habits.of(repository, head.commit).uses_dco
     added = repository.findings.filter(first_scan=scan).count()
-    with transaction.atomic():
-        repository.lock()
+    with claim.transaction():
         claim.finish(
             files=outcome.files,
             found=len(outcome.findings),
@@ -86,6 +94,17 @@ def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
         )
         Repository.objects.filter(pk=repository.pk).update(last_scan=scan, uses_dco=uses_dco)
         on_end(scan)
+
+
+def _fetch(repository: Repository) -> Head:
+    try:
+        return sources.fetch(repository, repository.branch)
+    except OutageError as error:
+        # An address that has never answered is more likely mistyped.
+        is_doubtful = not repository.forge_id and not repository.last_scan_id
+        if is_doubtful or repository.scans.filter(state=JobState.QUEUED).exists():
+            raise UserError(str(error)) from None
+        raise
 
 
 def _with_probed_links(repository: Repository, head: Head, outcome: Outcome) -> Outcome:

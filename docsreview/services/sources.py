@@ -9,7 +9,7 @@ from docsreview.errors import UserError
 from docsreview.forges.api import NotFoundError, TokenRefusedError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import RemoteRepository
-from docsreview.git.clones import Clone, Head
+from docsreview.git.clones import Clone, Head, check_size
 from docsreview.git.remotes import Remote
 from docsreview.models import Forge, Repository
 from docsreview.models.stored_edit import unquote_path
@@ -35,13 +35,23 @@ def forge_fields(client: ForgeClient, found: RemoteRepository) -> dict[str, obje
     }
 
 
-def look_up(repository: Repository, client: ForgeClient) -> RemoteRepository:
-    """Ask the forge about a repository, and follow it if it was renamed or made private."""
-    found = client.repository(repository.name)
-    if found.id != repository.remote_id:
+def _find(repository: Repository, client: ForgeClient) -> RemoteRepository:
+    # An old name redirects only until another repository takes it.
+    try:
+        found = client.repository(repository.name)
+    except NotFoundError:
+        return client.repository_numbered(repository.remote_id)
+    try:
+        return found if found.id == repository.remote_id else client.repository_numbered(repository.remote_id)
+    except NotFoundError:
         raise NotFoundError(
             f"{repository.name} is now the name of another repository. Remove this one, and add it anew."
-        )
+        ) from None
+
+
+def look_up(repository: Repository, client: ForgeClient) -> RemoteRepository:
+    """Ask the forge about a repository, and follow it if it was renamed or made private."""
+    found = _find(repository, client)
     changed = {name: value for name, value in forge_fields(client, found).items() if getattr(repository, name) != value}
     for name, value in changed.items():
         setattr(repository, name, value)
@@ -74,10 +84,11 @@ def fetch(repository: Repository, branch: str) -> Head:
         raise UserError(f"Nobody's credential is set for scans. Ask an admin, {advice}")
     try:
         client = accounts.client_for(repository.credential)
-        look_up(repository, client)
+        found = look_up(repository, client)
     except TokenRefusedError:
         raise UserError(
             f"The token of {repository.credential}, which scans use, was revoked or has expired. "
             f"Have them sign in again, {advice}"
         ) from None
-    return clone.fetch(forge_remote(repository, client), branch)
+    check_size(found.size)
+    return clone.fetch(forge_remote(repository, client), branch, default=found.default_branch)

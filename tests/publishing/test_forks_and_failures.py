@@ -20,6 +20,7 @@ from docsreview.models.sealing import seal
 from docsreview.services import access, accounts, forge_setup, proposing
 from tests.support.app import click, connect, decide, finished, states
 from tests.support.github_replies import Reply
+from tests.support.jobs import resume
 from tests.support.samples import TWO_TYPOS
 
 
@@ -27,13 +28,6 @@ def guest_of(site, repository):
     guest = connect(site, "guest").user
     access.let_in(repository, guest, Role.REVIEWER, is_granted=False)
     return guest
-
-
-def resume(pull_request):
-    """Let its wait or its lease run out, and take it up as the sweeper has a worker do."""
-    PullRequest.objects.update(due_at=timezone.now())
-    tasks.publish(pull_request.pk)
-    return PullRequest.objects.get(pk=pull_request.pk)
 
 
 def branches(checkout, remote="origin"):

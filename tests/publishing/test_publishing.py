@@ -5,6 +5,7 @@ from docsreview.models import JobState, PullRequest, Role, Verdict
 from docsreview.services import access, proposing, repositories
 from tests.support.app import click, connect, decide, run_jobs, states
 from tests.support.github_replies import Reply
+from tests.support.jobs import resume
 from tests.support.samples import TWO_TYPOS
 
 README = TWO_TYPOS["README.md"]
@@ -56,9 +57,9 @@ def test_a_failure_after_the_push_is_retried_without_a_second_branch(github, hos
     decide(repository, admin)
     github.mishaps["POST .*/pulls"] = Reply(502)
     pull_request = click(repository, admin)
-    assert "is having trouble (HTTP 502)" in pull_request.error
+    assert "is having trouble (HTTP 502), and will be asked again" in pull_request.stage
     pushed = branches(checkout)
-    retry(pull_request, admin)
+    pull_request = resume(pull_request)
     assert (pull_request.number, branches(checkout)) == (1, pushed)
 
 
@@ -75,7 +76,7 @@ def test_a_fix_whose_text_has_changed_is_left_out_and_stays_accepted(github, hos
 def test_a_retry_leaves_out_what_the_settings_have_withdrawn_since(github, hosted, admin):
     repository = hosted(github)
     decide(repository, admin)
-    github.mishaps["GET /api/v3/repos/.*"] = Reply(503)
+    github.mishaps["GET /api/v3/repos/.*"] = Reply(403)
     pull_request = click(repository, admin)
     repositories.configure(repository, "", {"words": ["seperate"]})
     run_jobs()

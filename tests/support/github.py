@@ -34,6 +34,8 @@ class GitHub(Pulls):
         self.mishaps = {}
         """A reply to give once in place of the real one, by a pattern for "METHOD path"."""
         self.token_lifetime = None
+        self.details = {"default_branch": "main", "size": 1}
+        """What it says of every repository."""
         self._numbers = itertools.count(1)
         self._repositories, self._tokens, self._refresh_tokens, self._codes = {}, {}, {}, {}
         self._callback = None
@@ -150,6 +152,10 @@ class GitHub(Pulls):
         return self.grant(login) if proof.decode() == challenge else {"error": "bad_verification_code"}
 
     def _api(self, method, path, query, headers, body):
+        if numbered := re.fullmatch(r"/repositories/(\d+)", path):
+            # Not in the schema, but GitHub's redirects lead there. It answers as under the name.
+            names = (each.name for each in self._repositories.values() if each.id == int(numbered[1]))
+            path = f"/repos/{next(names, 'owner/none')}"
         self.faults += request_faults(method, path, query, body)
         assert headers["X-GitHub-Api-Version"]
         assert headers["User-Agent"]
@@ -187,7 +193,7 @@ class GitHub(Pulls):
         permissions = {"pull": True, "push": hosted.access.get(login) == "write"}
         fields = {"id": hosted.id, "full_name": hosted.name, "private": hosted.private, "permissions": permissions}
         parent = {"parent": self._describe(hosted.parent, login)} if hosted.parent else {}
-        return {**fields, **parent, "description": None, "archived": False}
+        return {**fields, **parent, "description": None, "archived": False, **self.details}
 
     def _smart_http(self, method, name, rest, query, headers, body):
         token = base64.b64decode(headers.get("Authorization", "").removeprefix("Basic ")).decode().partition(":")[2]

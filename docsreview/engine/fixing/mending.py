@@ -45,7 +45,7 @@ def mend(
     """`before` is the tree's own report, if the caller has it. Nothing is written."""
     before = before or check_tree(tree, cache_folder=cache_folder, extra_settings=extra_settings)
     drafter = Drafter(tree, load_settings(tree, extra_settings), fixes)
-    with _scratch_copy(cache_folder) as scratch:
+    with scratch_copy(cache_folder) as scratch:
 
         def check(files: dict[str, bytes]) -> Report:
             return check_tree(EditedTree(tree, files), cache_folder=scratch, extra_settings=extra_settings)
@@ -54,7 +54,7 @@ def mend(
 
 
 @contextlib.contextmanager
-def _scratch_copy(cache_folder: Path | None) -> Iterator[Path | None]:
+def scratch_copy(cache_folder: Path | None) -> Iterator[Path | None]:
     """What is learnt of drafts must not push the real files out of the cache."""
     with contextlib.ExitStack() as stack:
         scratch = None
