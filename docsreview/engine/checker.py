@@ -12,7 +12,9 @@ from docsreview.engine.markers import markers_of
 from docsreview.engine.repository import Progress, Repository
 from docsreview.engine.rules import RULES
 from docsreview.engine.settings import load_settings
+from docsreview.engine.spelling.other_tools import other_tools
 from docsreview.engine.tree import Tree
+from docsreview.engine.vocabulary import code_census, prose_census
 
 
 def check_tree(
@@ -33,10 +35,16 @@ def check_tree(
 
     def run(kind: str) -> list[Finding]:
         found = (rule.check(repository) for rule in rules if rule.check and rule.kind == kind)
-        return list(filter(settings.allows, chain.from_iterable(found)))
+        findings = list(filter(settings.allows, chain.from_iterable(found)))
+        return (
+            list(filter(repository.shared(other_tools).allows, findings)) if findings and kind == "typo" else findings
+        )
 
     if progress:
         progress("Running rules", 0, 0)
+    if any(rule.kind != "link" for rule in rules):
+        repository.shared(code_census)
+        repository.shared(prose_census)
     # Rules of one kind share their indexes. The slowest kind starts first.
     names, typos, links = repository.side_by_side(run, ("identifier", "typo", "link"))
     findings = [*links, *names, *typos]

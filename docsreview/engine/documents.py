@@ -1,13 +1,18 @@
 """One file, read. Each view is worked out when first asked for, and then shared by all rules."""
 
-from collections.abc import Iterable
+from array import array
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property
 from itertools import islice
+from typing import Any, TypeVar
 
 from docsreview.engine import readers
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.reading import PASSAGE_BREAK, TOKEN_CHARACTERS, Reading, offsets_of
+from docsreview.engine.readers.source import SourceReading
 from docsreview.engine.roles import Role, is_generated
+
+Fact = TypeVar("Fact")
 
 _KEPT = (TOKEN_CHARACTERS + PASSAGE_BREAK).encode()
 _TO_SPACES = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256))
@@ -25,18 +30,29 @@ class Document:
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(path, text) else role
         self._lines_before_block = [0]
-        self._has_token: dict[tuple[str, int], bool] = {}
+        self._repeats: dict[tuple[str, int], bool] = {}
+        self.facts: dict[Callable[[Document], Any], Any] = {}
+        """What collectors have made of it, maybe in an earlier pass or check."""
+
+    def fact(self, collector: Callable[["Document"], Fact]) -> Fact:
+        if collector not in self.facts:
+            self.facts[collector] = collector(self)
+        fact: Fact = self.facts[collector]
+        return fact
 
     @cached_property
     def reading(self) -> Reading:
         """Without passages when the file's prose is not this repository's own."""
         if self.role == "names":
             return Reading(self.text)
-        return readers.read(self.path, self.text, is_test=self.role == "test")
+        reading = readers.read(self.path, self.text, is_test=self.role == "test")
+        if isinstance(reading, SourceReading) and part_starts in self.facts:
+            reading.cut_at(array("I", self.facts[part_starts]))
+        return reading
 
     @cached_property
     def names(self) -> set[str]:
-        return set(tokens_of(self.reading.code))
+        return set(self.facts[code_names].split() if code_names in self.facts else tokens_of(self.reading.code))
 
     @cached_property
     def tokens(self) -> list[str]:
@@ -61,11 +77,16 @@ class Document:
     def passages_with(self, tokens: Iterable[str]) -> list[Passage]:
         return self.reading.passages_holding(tokens)
 
-    def has_token(self, token: str, *, times: int = 1) -> bool:
-        """At least so many times, in its prose or its code."""
-        if (token, times) not in self._has_token:
-            self._has_token[token, times] = any(True for _ in islice(offsets_of(token, self.text), times - 1, None))
-        return self._has_token[token, times]
+    def has_token(self, token: str) -> bool:
+        """In its prose or its code."""
+        whole = f" {token} "
+        return whole in self.fact(prose_tokens) or whole in self.fact(code_names)
+
+    def repeats(self, token: str, times: int) -> bool:
+        """Whether it has the token at least so many times."""
+        if (token, times) not in self._repeats:
+            self._repeats[token, times] = any(True for _ in islice(offsets_of(token, self.text), times - 1, None))
+        return self._repeats[token, times]
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -81,3 +102,22 @@ class Document:
 
     def line(self, number: int) -> str:
         return self._lines[number - 1]
+
+
+def _listed(tokens: Set[str]) -> str:
+    """One string pickles many times faster than a set, and with a space on both sides a token is found whole."""
+    return f" {' '.join(tokens)} " if tokens else ""
+
+
+def code_names(document: Document) -> str:
+    return _listed(document.names)
+
+
+def prose_tokens(document: Document) -> str:
+    return _listed(document.distinct_tokens)
+
+
+def part_starts(document: Document) -> bytes:
+    """Where the lexer cut the source, so that it need not run again to locate a suspect."""
+    reading = document.reading
+    return array("I", reading.starts).tobytes() if isinstance(reading, SourceReading) else b""

@@ -119,7 +119,7 @@ def suspect_places(document: Document, find_suspects: SuspectFinder) -> Iterator
     """Each piece that holds the first token of a suspect pair."""
     tokens = document.tokens
     indexes = list(find_suspects(tokens))
-    if not indexes or is_translation(document):
+    if not indexes or document.fact(is_translation):
         return
     pairs = {(tokens[index], tokens[index + 1]) for index in indexes if index + 1 < len(tokens)}
     for passage, start, text in _texts(document.passages_at(indexes)):

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from docsreview.engine.cache import Cache, Table
-from docsreview.engine.documents import Document
+from docsreview.engine.cache import Cache
+from docsreview.engine.documents import Document, part_starts
 from docsreview.engine.findings import Notice
 from docsreview.engine.readers import PAGES, language_of, suffix_of
 from docsreview.engine.readers.reading import ReadError
@@ -17,7 +17,7 @@ from docsreview.engine.roles import Role, role_of
 from docsreview.engine.settings import Settings
 from docsreview.engine.text import UNDECODED, decode, with_plain_line_ends
 from docsreview.engine.tree import Tree
-from docsreview.engine.workers import in_parallel
+from docsreview.engine.workers import can_share, in_parallel
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -53,7 +53,7 @@ def _open(path: str, data: bytes | OSError, role: Role) -> Document | _Failure:
 
 def _attempt(function: Callable[..., Any], document: Document, arguments: tuple[Any, ...]) -> Any:
     try:
-        return function(document, *arguments)
+        return function(document, *arguments) if arguments else document.fact(function)
     except ReadError as error:
         return _Failure(str(error))
     except Exception as error:  # One bad file never fails a check.
@@ -77,10 +77,12 @@ class Repository:
         self._progress = progress
         self._notices: dict[str, str] = {}
         self._facts: dict[Collector, dict[str, Any]] = {}
+        self._former: dict[Collector, dict[str, Any]] = {}
         self._shared: dict[Callable[[Repository], Any], Any] = {}
-        for path, entry in sorted(tree.entries.items()):
-            if not entry.opaque and (role := role_of(path)):
-                self._admit(path, settings.role_for(path, role), entry.size)
+        paths = sorted(path for path, entry in tree.entries.items() if not entry.opaque)
+        for path, role in self.cache.remembered("roles", paths, lambda new: list(map(role_of, new))).items():
+            if role:
+                self._admit(path, settings.role_for(path, role), tree.entries[path].size)
 
     def _admit(self, path: str, role: Role, size: int) -> None:
         if size <= LARGEST_FILE:
@@ -94,13 +96,46 @@ class Repository:
 
     def collect(self, collectors: Iterable[Collector]) -> None:
         """Runs all of them in one pass over the files."""
-        wanted = [each for each in dict.fromkeys((_is_legacy_encoded, *collectors)) if each not in self._facts]
-        results = self._run(wanted, dict.fromkeys(self.roles, ()), "Reading files")
-        self._facts.update(zip(wanted, results, strict=True))
+        wanted = [
+            each for each in dict.fromkeys((_is_legacy_encoded, part_starts, *collectors)) if each not in self._facts
+        ]
+        name, entries = " ".join(map(_name_of, wanted)), self.tree.entries
+        known = self.cache.table(name)
+        keys = {path: entries[path].stamp and entries[path].stamp + role for path, role in self.roles.items()}
+        stale = [path for path, key in keys.items() if not key or known.get(path) != key]
+        outdated = [*stale, *(known.keys() - keys.keys())]
+        self.cache.replace(name, keys, is_changed=bool(outdated))
+        fresh: list[dict[str, Any]] = [{} for _ in wanted]
+        failures: dict[str, str] = {}
+        for path, row in self._run(wanted, dict.fromkeys(stale, ()), "Reading files"):
+            for by_path, result in zip(fresh, row, strict=True):
+                if type(result) is _Failure:
+                    failures.setdefault(path, result.reason)
+                elif result:
+                    by_path[path] = result
+        for number, (collector, results) in enumerate(zip(wanted, fresh, strict=True)):
+            self._facts[collector], former = self._mended(f"{name} {number}", results, outdated)
+            if known:
+                self._former[collector] = former
+        failures = self._mended(f"{name} failures", failures, outdated)[0]
+        self._notices = {path: reason for path, reason in failures.items() if reason} | self._notices
         for path in self._facts[_is_legacy_encoded]:
             self._notices.setdefault(
                 path, "It is not UTF-8, so its words with accents were left out. Save it as UTF-8."
             )
+
+    def _mended(self, name: str, fresh: dict[str, Any], outdated: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A table with fresh results in place of the outdated ones, and the former results of those that differ."""
+        table = self.cache.table(name)
+        former = {path: table.get(path) for path in outdated if table.get(path) != fresh.get(path)}
+        if not table:
+            table = fresh
+        elif former:
+            for path in former.keys() - fresh.keys():
+                del table[path]
+            table = table | fresh if fresh.keys() <= table.keys() else dict(sorted((table | fresh).items()))
+        self.cache.replace(name, table, is_changed=bool(former))
+        return table, former
 
     def facts(self, collector: Callable[[Document], Result | None]) -> dict[str, Result]:
         """What `collector` gives for each file, in order of path. Empty results are left out."""
@@ -108,12 +143,31 @@ class Repository:
             self.collect([collector])
         return self._facts[collector]
 
+    def former_facts(self, collector: Callable[[Document], Result | None]) -> dict[str, Result | None] | None:
+        """What the last check had for each file whose fact is another now. None when there was no such check."""
+        self.facts(collector)
+        return self._former.get(collector)
+
     def each(
         self, function: Callable[[Document, Argument], Result | None], arguments: Mapping[str, Argument], use: str = ""
     ) -> dict[str, Result]:
         """Like `facts`, for some files, each with its own argument. Each `use` of a function has its own cache."""
-        jobs = {path: (argument,) for path, argument in sorted(arguments.items()) if path in self.roles}
-        return self._run([function], jobs, "Locating suspects", use)[0]
+        name, entries = f"{_name_of(function)} {use}", self.tree.entries
+        known = self.cache.table(name)
+        paths = sorted(filter(self.roles.__contains__, arguments))
+        keys = {path: (entries[path].stamp, self.roles[path], arguments[path]) for path in paths}
+        jobs = {path: key[2:] for path, key in keys.items() if not key[0] or path not in known or known[path][0] != key}
+        fresh = {path: (keys[path], result) for path, (result,) in self._run([function], jobs, "Locating suspects")}
+        table = {path: fresh.get(path) or known[path] for path in paths}
+        self.cache.replace(name, table, is_changed=bool(fresh))
+        results = {}
+        for path, (_, result) in table.items():
+            if type(result) is _Failure:
+                if result.reason:
+                    self._notices.setdefault(path, result.reason)
+            elif result:
+                results[path] = result
+        return results
 
     def shared(self, build: Callable[["Repository"], Result]) -> Result:
         """An index that several rules use, built once."""
@@ -124,31 +178,24 @@ class Repository:
 
     def side_by_side(self, work: Callable[[Argument], Result], tasks: Sequence[Argument]) -> Iterator[Result]:
         """Runs each task on a forked copy of this repository, and takes over what the copies cached and noticed."""
-        if sum(self.tree.entries[path].size for path in self.roles) < _BATCH_BYTES:
+        if sum(self.tree.entries[path].size for path in self.roles) < _BATCH_BYTES or not can_share(len(tasks)):
             yield from map(work, tasks)
             return
 
-        def on_copy(task: Argument) -> tuple[Result, dict[str, Table], bool, dict[str, str]]:
-            known = dict(self.cache.used)
-            result = work(task)
-            tables = {name: table for name, table in self.cache.used.items() if table is not known.get(name)}
-            return result, tables, self.cache.is_changed, self._notices
+        def on_copy(task: Argument) -> tuple[Result, dict[str, bytes | None], dict[str, str]]:
+            self.cache.branch_off()
+            return work(task), self.cache.packed(), self._notices
 
         self._progress = None
-        for result, tables, is_changed, notices in in_parallel(on_copy, tasks):
-            for name, table in tables.items():
-                self.cache.replace(name, table, is_changed=is_changed)
+        for result, tables, notices in in_parallel(on_copy, tasks):
+            self.cache.take_over(tables)
             self._notices = notices | self._notices
             yield result
 
     def _run(
-        self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str, use: str = ""
-    ) -> list[dict[str, Any]]:
-        entries = self.tree.entries
-        name = " ".join([*map(_name_of, functions), use])
-        cached = self.cache.table(name)
-        keys = {path: (entries[path].stamp, self.roles[path], arguments) for path, arguments in jobs.items()}
-        stale = [path for path, key in keys.items() if not key[0] or path not in cached or cached[path][0] != key]
+        self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str
+    ) -> Iterator[tuple[str, list[Any]]]:
+        """For each file, what each function gives for it and its arguments."""
 
         def work(paths: list[str]) -> list[list[Any]]:
             rows = []
@@ -157,27 +204,16 @@ class Repository:
                 if isinstance(document, _Failure):
                     rows.append([document] * len(functions))
                 else:
+                    document.facts = {each: found[path] for each, found in self._facts.items() if path in found}
                     rows.append([_attempt(function, document, jobs[path]) for function in functions])
             return rows
 
-        fresh: dict[str, list[Any]] = {}
-        batches = list(self._batches(stale))
+        batches, done = list(self._batches(list(jobs))), 0
         for paths, rows in zip(batches, in_parallel(work, batches), strict=True):
-            fresh.update(zip(paths, rows, strict=True))
+            yield from zip(paths, rows, strict=True)
+            done += len(paths)
             if self._progress:
-                self._progress(stage, len(fresh), len(stale))
-
-        table = {path: (key, fresh[path]) if path in fresh else cached[path] for path, key in keys.items()}
-        self.cache.replace(name, table, is_changed=bool(fresh))
-        results: list[dict[str, Any]] = [{} for _ in functions]
-        for path, (_, row) in table.items():
-            for by_path, result in zip(results, row, strict=True):
-                if type(result) is _Failure:
-                    if result.reason:
-                        self._notices.setdefault(path, result.reason)
-                elif result:
-                    by_path[path] = result
-        return results
+                self._progress(stage, done, len(jobs))
 
     def _batches(self, paths: list[str]) -> Iterator[list[str]]:
         batch: list[str] = []

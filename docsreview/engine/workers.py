@@ -27,17 +27,26 @@ def _core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _worker_count(batches: int) -> int:
+    return min(_core_count(), batches, MOST_WORKERS) if hasattr(os, "fork") else 1
+
+
+def can_share(batches: int) -> bool:
+    return _worker_count(batches) > 1
+
+
 def in_parallel(work: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Result]:
     """Results come in order. Workers are forked, so `work` and the batches are inherited, never pickled."""
-    workers = min(_core_count(), len(batches), MOST_WORKERS)
-    if workers < 2 or not hasattr(os, "fork"):
+    if not can_share(len(batches)):
         yield from map(work, batches)
         return
 
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _take_job, (work, batches))
+    pool = ProcessPoolExecutor(
+        _worker_count(len(batches)), multiprocessing.get_context("fork"), _take_job, (work, batches)
+    )
     try:
         yield from pool.map(_run_batch, range(len(batches)))
     except BrokenProcessPool:

@@ -28,6 +28,19 @@ def web_url_of(remote: str) -> str | None:
     return f"{scheme}://{host}{port or ''}/{path}" if scheme in ("http", "https") else f"https://{host}/{path}"
 
 
+def _contents(path: str, expected_size: int) -> bytes:
+    """In three system calls, where a file object makes seven."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        data = os.read(descriptor, expected_size + 1)
+        if len(data) != expected_size:  # It has been written since it was listed.
+            with open(descriptor, "rb", closefd=False) as file:
+                data += file.read()
+        return data
+    finally:
+        os.close(descriptor)
+
+
 class GitTree:
     """What both kinds of tree know of their history."""
 
@@ -161,7 +174,6 @@ class WorkingTree(GitTree):
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
         for path in paths:
             try:
-                with open(f"{self.folder}/{path}", "rb", buffering=0) as file:
-                    yield file.readall()
+                yield _contents(f"{self.folder}/{path}", self.entries[path].size)
             except OSError as error:
                 yield error

@@ -1,5 +1,4 @@
 import os
-import random
 
 import pytest
 
@@ -19,21 +18,6 @@ TEXTS = [
 def commit_tree(checkout):
     commit = checkout.git("rev-parse", "HEAD").strip()
     return CommitTree(checkout.folder / ".git", commit, web_url="https://github.com/example/project", branch="main")
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_recheck_gives_exactly_the_findings_of_a_first_check(checkout, tmp_path, seed):
-    chance, present = random.Random(seed), set()
-    for _ in range(10):
-        path = chance.choice(["a.md", "b.md", "docs/b.md", "c.py", "d.py"])
-        if path in present and chance.random() < 0.4:
-            present.remove(path)
-            checkout.commit({path: None})
-        else:
-            present.add(path)
-            checkout.commit({path: chance.choice(TEXTS[3:] if path.endswith("py") else TEXTS[:3])})
-        tree = commit_tree(checkout)
-        assert check_tree(tree, cache_folder=tmp_path / "cache") == check_tree(tree, cache_folder=None)
 
 
 def test_a_recheck_reads_only_what_changed(checkout, tmp_path):

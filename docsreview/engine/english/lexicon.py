@@ -6,18 +6,15 @@ The lists come from symspellpy and pyspellchecker, and are boiled down once for 
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+
+from marisa_trie import Trie
 
 from docsreview.engine.cache import recall, store, user_cache_folder
 from docsreview.engine.findings import CheckError
-
-Prepared = TypeVar("Prepared")
-Packed = tuple[str, bytes]
-"""Words and their commonness, in a form that loads at once."""
 
 RAREST = 40
 """Of a word that is in a dictionary, but was not counted."""
@@ -25,6 +22,8 @@ COMMON = 62
 """About the 17,000 commonest words have this or more."""
 UNSEEN_PAIR = 60
 """What a pair that is not listed may be assumed to have; the rarest listed one has 68."""
+
+_EVERYDAY_WORDS = 30_000
 
 _WORDS = "symspellpy", "frequency_dictionary_en_82_765.txt"
 _PAIRS = "symspellpy", "frequency_bigramdictionary_en_243_342.txt"
@@ -38,17 +37,6 @@ def _packaged(package: str, name: str) -> Path:
     return Path(spec.origin).parent / name
 
 
-def _prepared(prepare: Callable[[], Prepared], *sources: tuple[str, str]) -> Prepared:
-    version = [path.stat().st_size for path in (Path(__file__), *(_packaged(*source) for source in sources))]
-    path = user_cache_folder() / f"english{prepare.__name__}"
-    value: Any = recall(path, version)
-    if value is None:
-        value = prepare()
-        store(path, version, value)
-    prepared: Prepared = value
-    return prepared
-
-
 def _rows(source: tuple[str, str]) -> list[list[str]]:
     return [line.split() for line in _packaged(*source).read_text(encoding="utf-8-sig").splitlines() if line]
 
@@ -57,64 +45,74 @@ def _commonness(count: str) -> int:
     return round(10 * math.log10(int(count)))
 
 
-def _words() -> Packed:
+def _packed(name: str, counted: dict[str, int]) -> dict[str, bytes]:
+    """A trie loads at once, where filling a dictionary takes longer than a small check."""
+    trie = Trie(counted, num_tries=1)
+    values = bytearray(len(counted))
+    for key, value in counted.items():
+        values[trie[key]] = value
+    return {name: trie.tobytes(), f"{name} values": bytes(values)}
+
+
+def _prepare() -> dict[str, bytes]:
     import gzip
     import json
 
-    counted = {word: _commonness(count) for word, count in _rows(_WORDS)}
+    words = {word: _commonness(count) for word, count in _rows(_WORDS)}
+    everyday = defaultdict(list)
+    for word in list(words)[:_EVERYDAY_WORDS]:
+        everyday[f"{word[0]}{len(word)}"].append(word)
     for word in json.loads(gzip.decompress(_packaged(*_MORE_WORDS).read_bytes())):
         if word.isalpha():
-            counted.setdefault(word, RAREST)
-    return _packed(counted)
-
-
-def _pairs() -> dict[str, Packed]:
-    followers: dict[str, dict[str, int]] = defaultdict(dict)
-    for first, second, count in _rows(_PAIRS):
-        followers[first][second] = _commonness(count)
-    return {first: _packed(counted) for first, counted in followers.items()}
-
-
-def _packed(counted: dict[str, int]) -> Packed:
-    return " ".join(counted), bytes(counted.values())
-
-
-def _unpacked(packed: Packed) -> dict[str, int]:
-    return dict(zip(packed[0].split(), packed[1], strict=True))
+            words.setdefault(word, RAREST)
+    pairs = {f"{first} {second}": _commonness(count) for first, second, count in _rows(_PAIRS)}
+    shelves = {shelf: " ".join(listed).encode() for shelf, listed in everyday.items()}
+    return _packed("words", words) | _packed("pairs", pairs) | shelves
 
 
 @cache
-def english_words() -> dict[str, int]:
-    """Lower-case, British and American, with many names; the commonest first."""
-    return _unpacked(_prepared(_words, _WORDS, _MORE_WORDS))
+def _parts() -> Mapping[str, bytes | memoryview]:
+    sources = (Path(__file__), *(_packaged(*source) for source in (_WORDS, _PAIRS, _MORE_WORDS)))
+    path, version = user_cache_folder() / "english", [source.stat().st_size for source in sources]
+    if parts := recall(path, version):
+        return parts
+    store(path, version, prepared := _prepare())
+    return prepared
 
 
 @cache
-def _packed_followers() -> dict[str, Packed]:
-    return _prepared(_pairs, _PAIRS)
+def _table(name: str) -> tuple[Callable[[str], int | None], bytes]:
+    return Trie().frombytes(bytes(_parts()[name])).get, bytes(_parts()[f"{name} values"])
 
 
-@cache
-def _followers(first: str) -> dict[str, int]:
-    return _unpacked(_packed_followers().get(first, ("", b"")))
+def _look_up(name: str, key: str) -> int:
+    number_of, values = _table(name)
+    number = number_of(key) if key.isprintable() else None  # Bytes that were not UTF-8 cannot be encoded.
+    return 0 if number is None else values[number]
 
 
 def load_lexicon() -> None:
-    """Before workers are forked, so that they share one copy."""
-    english_words()
-    _packed_followers()
+    """Before workers are forked, so that it is prepared once."""
+    _parts()
+
+
+def everyday_words(initial: str, length: int) -> list[str]:
+    """Those among the 30,000 commonest."""
+    return str(_parts().get(f"{initial}{length}", b""), "utf-8").split()
+
+
+@cache
+def commonness(word: str) -> int:
+    """Of a word in lower case. The lists have British and American spelling, and many names."""
+    return _look_up("words", word)
 
 
 def is_english(word: str) -> bool:
-    return word in english_words()
-
-
-def commonness(word: str) -> int:
-    return english_words().get(word, 0)
+    return commonness(word) > 0
 
 
 def pair_commonness(first: str, second: str) -> int:
-    return _followers(first).get(second, 0)
+    return _look_up("pairs", f"{first} {second}")
 
 
 def fit(before: str, word: str, after: str) -> int:

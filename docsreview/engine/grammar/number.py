@@ -67,5 +67,5 @@ PATTERNS = (
     Pattern(words("that which"), _is_verb_with_s, _plural_that, lambda before, _: is_plural(before)),
     Pattern(words("this"), is_plural, _this_plural, lambda _, after: after in ("are", "were", "have", "don", "aren")),
     Pattern(words("much"), is_plural, _much_plural),
-    Pattern(words("of"), _is_countable, _number_of, lambda before, _: before == "number"),
+    Pattern(words("of"), _is_countable, _number_of, after=words("number")),
 )

@@ -68,3 +68,5 @@ class Pattern(NamedTuple):
     judge: Callable[[Spot], Mistake | None]
     around: Callable[[str, str], object] | None = None
     """A second sieve for common pairs. Gets the tokens before and after, in lower case, punctuation skipped."""
+    after: frozenset[str] | None = None
+    """The token before must be one of these. The sieve then starts there, which spares it a common `first`."""

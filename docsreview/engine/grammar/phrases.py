@@ -104,7 +104,8 @@ class _Phrase:
         def around(previous: str, following: str) -> bool:
             return _may_be(previous, before) and _may_be(following, after)
 
-        return Pattern(first, second.__contains__, self.judge, around)
+        is_plain = before is not None and _CLAUSE_ENDS.isdisjoint(before)
+        return Pattern(first, second.__contains__, self.judge, around, before | {"t"} if before and is_plain else None)
 
 
 PATTERNS = tuple(_Phrase(line).pattern() for line in _PHRASES.strip().splitlines())

@@ -221,18 +221,18 @@ def _has_s(word: str) -> bool:
 
 PATTERNS = (
     Pattern(FORMS_OF_BE, _lacks_participle, _after_be),
-    Pattern(ADVERBS, _lacks_participle, _after_be, lambda before, _: before in FORMS_OF_BE),
+    Pattern(ADVERBS, _lacks_participle, _after_be, after=FORMS_OF_BE),
     Pattern(_BEFORE_A_GERUND, _is_bare_verb, _after_preposition, lambda _, after: after in _OPENS_AN_OBJECT),
     Pattern(MODALS, _is_inflected, _after_modal),
     Pattern(words("t"), _is_inflected, _after_modal, lambda before, _: f"{before}'t" in NEGATED_MODALS),
-    Pattern(ADVERBS, _is_inflected, _after_modal, lambda before, _: before in _BEFORE_A_BARE_VERB),
+    Pattern(ADVERBS, _is_inflected, _after_modal, after=_BEFORE_A_BARE_VERB),
     Pattern(words("to"), _is_inflected, _after_to, lambda _, after: after in _OPENS_AN_OBJECT),
     Pattern(words("it"), lambda word: word == "don" or _lacks_s(word), _after_it),
     Pattern(
         _DOERS,
         lambda word: word == "only" or _lacks_s(word),
         lambda spot: spot.from_word_before(_after_this_thing),
-        lambda before, _: before == "this",
+        after=words("this"),
     ),
     Pattern(words("we they you"), _has_s, _after_plural_pronoun),
 )

@@ -40,7 +40,7 @@ class Annotated(NamedTuple):
 
 def _without_prose(reading: SourceReading) -> str:
     """The file at its own offsets, with no comments but type comments, and no docstrings or messages."""
-    parts = reading.parts.copy()
+    parts = list(reading.parts)
     for index in reading.places:
         if not _TYPE_COMMENT.match(parts[index]):
             parts[index] = " " * len(parts[index])

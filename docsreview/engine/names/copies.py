@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ class Copy(NamedTuple):
     """Of the subject's declaration."""
 
 
-def _function_name_before(parts: list[str], index: int) -> str:
+def _function_name_before(parts: Sequence[str], index: int) -> str:
     """A cheap guess at what a docstring documents. Strings and comments may cut its signature into several parts."""
     for at in range(index - 1, max(-1, index - _MOST_PARTS_OF_A_HEAD), -2):
         if (start := max(parts[at].rfind("def "), parts[at].rfind("class "))) >= 0:

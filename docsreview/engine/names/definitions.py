@@ -15,7 +15,7 @@ from docsreview.engine.readers.languages import PYTHON
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.text import printable
-from docsreview.engine.vocabulary import code_names
+from docsreview.engine.vocabulary import code_census
 
 Search = tuple[tuple[str, ...], str]
 """The files to look in, and the name to look for."""
@@ -146,8 +146,8 @@ def definitions_among(repository: Repository, searches: Iterable[Search], use: s
 def find_definitions(repository: Repository, names: set[str], use: str) -> dict[str, Definition]:
     """The best definition of each name in the whole repository."""
     holders = defaultdict(list)
-    for path, text in repository.facts(code_names).items() if names else ():
-        for name in names.intersection(text.split()):
+    for path, held in repository.shared(code_census).files_with(names, use).items():
+        for name in held:
             holders[name].append(path)
     found = definitions_among(repository, [(tuple(paths), name) for name, paths in holders.items()], use)
     return {name: definition for (_, name), definition in found.items()}

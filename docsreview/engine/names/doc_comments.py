@@ -1,7 +1,7 @@
 """Finding the few comments that a rule cares for, and the declarations beside them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document
@@ -35,9 +35,13 @@ def _doc_comments_at(reading: SourceReading, syntax: Syntax, indexes: Iterable[i
             yield DocComment(reading.passage_of_part(index), declaration)
 
 
-def doc_comments_matching(document: Document, pattern: re.Pattern[str]) -> Iterator[DocComment]:
+def doc_comments_matching(
+    document: Document, pattern: re.Pattern[str], unless: Callable[[SourceReading, int], bool] | None = None
+) -> Iterator[DocComment]:
     if source := source_of(document):
-        yield from _doc_comments_at(*source, _parts_matching(source[0], pattern))
+        reading = source[0]
+        indexes = (index for index in _parts_matching(reading, pattern) if not (unless and unless(reading, index)))
+        yield from _doc_comments_at(*source, indexes)
 
 
 def doc_comments_with(document: Document, texts: list[str]) -> Iterator[DocComment]:

@@ -1,20 +1,22 @@
 """What each unknown name may have been meant to be, before its context is read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from posixpath import dirname
 from typing import NamedTuple
 
+from docsreview.engine.documents import code_names
 from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import is_english
+from docsreview.engine.judgements import Judgements
 from docsreview.engine.names.mentions import marked_words, tells_history
 from docsreview.engine.names.near import Likeness, is_inner_slip, is_plural_of, likeness
-from docsreview.engine.names.near_index import RememberedNearNames
+from docsreview.engine.names.near_index import RealNames
 from docsreview.engine.names.siblings import are_siblings
 from docsreview.engine.names.spelling import is_compound, key_of, with_words_replaced, words_of
 from docsreview.engine.names.suspects import unknown_names
 from docsreview.engine.names.type_index import declared_types, main_type
 from docsreview.engine.repository import Repository
-from docsreview.engine.vocabulary import code_names, real_names, token_spread
+from docsreview.engine.vocabulary import code_census, has_name, prose_census
 
 # A word in the prose of more files than this is the project's jargon.
 _MOST_FILES_WITH_A_SLIP = 3
@@ -49,53 +51,61 @@ def _may_be_credible(name: str, guess: Guess, is_marked: bool) -> bool:
 
 
 class _Guesser:
-    def __init__(self, repository: Repository, names: list[str]) -> None:
-        self._real = repository.shared(real_names)
-        self._spread = repository.shared(token_spread)
-        self.near = RememberedNearNames(repository)
+    def __init__(self, repository: Repository) -> None:
+        self._judgements = Judgements(repository.cache, "guesses")
+        self._in_code = self._judgements.watching(repository.shared(code_census))
+        self._spread = self._judgements.watching(repository.shared(prose_census))
+        self._names = RealNames(repository, self._judgements)
+        self._corrections: dict[str, list[str]] = {}
+
+    def guesses(self, names: set[str]) -> dict[str, list[Guess]]:
+        return self._judgements.settle(names, self._judge_for)
+
+    def _judge_for(self, names: list[str]) -> Callable[[str], list[Guess]]:
         words = {word for name in names for word in words_of(name) if word.isalpha() and not is_english(word)}
         self._corrections = known_corrections(sorted(words))
+        return self._guesses
 
     def _is_word(self, word: str) -> bool:
         if word in self._corrections and len(word) >= _SHORTEST_KNOWN_MISSPELLING:
             return False
-        return is_english(word) or word in self._real or self._spread[word] > _MOST_FILES_WITH_A_SLIP
+        return is_english(word) or self._in_code(word) > 0 or self._spread(word) > _MOST_FILES_WITH_A_SLIP
 
     def _is_known(self, like: Likeness) -> bool:
         return like.right_word in self._corrections.get(like.wrong_word, ())
 
     def _is_familiar(self, word: str) -> bool:
-        return is_english(word) or self._spread[word] + self._spread[word.capitalize()] > _MOST_FILES_WITH_A_SLIP
+        return is_english(word) or self._spread(word) + self._spread(word.capitalize()) > _MOST_FILES_WITH_A_SLIP
 
     def _mended_words(self, name: str) -> Iterator[Guess]:
         """For a name that is another library's, or a sample's own, and so has no real name near it."""
         wrong = [word for word in words_of(name) if len(word) >= _SHORTEST_LONE_SLIP and not self._is_word(word)]
-        if len(wrong) != 1 or wrong[0] in self._real or name.isupper():
+        if len(wrong) != 1 or self._in_code(wrong[0]) or name.isupper():
             return
         known = self._corrections.get(wrong[0], [])
         words = known or [
             word
-            for word in (self.near.of(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
+            for word in (self._names.near(wrong[0]) if len(wrong[0]) > _SHORTEST_LONE_SLIP + 1 else ())
             if word.islower() and self._is_familiar(word) and is_inner_slip(wrong[0], word)
         ]
         if (
             len(words) == 1
             and words[0].isalpha()
-            and not (is_plural_of(wrong[0], words[0]) or self.near.has_inside(wrong[0]))
+            and not (is_plural_of(wrong[0], words[0]) or self._names.have_inside(wrong[0]))
         ):
             fix = with_words_replaced(name, {wrong[0]: words[0]})
             yield Guess(Likeness("", "misspelt", 1, fix, wrong[0], words[0]), bool(known))
 
-    def guesses(self, name: str) -> list[Guess]:
-        is_widespread = self._spread[name] > _MOST_FILES_WITH_A_SLIP
-        likes = [like for each in self.near.of(name) if (like := likeness(name, each, self._is_word))]
+    def _guesses(self, name: str) -> list[Guess]:
+        is_widespread = self._spread(name) > _MOST_FILES_WITH_A_SLIP
+        likes = [like for each in self._names.near(name) if (like := likeness(name, each, self._is_word))]
         # The plural of one real name is no slip for another, and a placeholder is free to have any ending.
-        if name.removesuffix("s") in self._real or words_of(name)[:1] in _PLACEHOLDERS:
+        if self._in_code(name.removesuffix("s")) or words_of(name)[:1] in _PLACEHOLDERS:
             likes = [like for like in likes if like.slip == "misspelt" or like.name == name.removesuffix("s")]
         guesses = [Guess(like, self._is_known(like), is_widespread) for like in likes]
         if not is_widespread and not any(like.slip == "misspelt" for like in likes):
             guesses += self._mended_words(name)
-        return guesses
+        return [guess for guess in guesses if self.is_worth_locating(name, guess._replace(is_local=True), "", True)]
 
     def is_worth_locating(self, name: str, guess: Guess, path: str, is_marked: bool) -> bool:
         like = guess.likeness
@@ -121,15 +131,14 @@ def with_headers(path: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((path, f"{stem}.h", f"{stem}.hpp")))
 
 
-def _own_names(repository: Repository, path: str) -> str:
-    facts = repository.facts(code_names)
-    return " ".join(["", *(facts.get(each, "") for each in with_headers(path)), ""])
+def _is_local(repository: Repository, path: str, name: str) -> bool:
+    return bool(name) and any(has_name(repository, each, name) for each in with_headers(path))
 
 
 def _by_folder(repository: Repository, path: str, guesses: list[Guess]) -> list[Guess]:
     """Among equals, those whose name is in the code of the file's own folder come first."""
     texts = repository.shared(_names_by_folder).get(dirname(path), [])
-    names = " ".join(["", *texts, ""])
+    names = "".join(texts)
     return sorted(guesses, key=lambda each: (each.rank, f" {each.likeness.name} " not in names))
 
 
@@ -160,18 +169,18 @@ def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
 def guesses_by_file(repository: Repository) -> dict[str, dict[str, tuple[Guess, ...]]]:
     """Best first."""
     files = repository.shared(unknown_names)
-    names = sorted({name for listed in files.values() for name in listed})
-    if not names:
+    if not files:
         return {}
-    guesser = _Guesser(repository, names)
-    guesses = {name: guesser.guesses(name) for name in names}
-    guesser.near.save()
+    guesser = _Guesser(repository)
+    guesses = guesser.guesses({name for listed in files.values() for name in listed})
     jobs: dict[str, dict[str, tuple[Guess, ...]]] = {}
     for path, listed in files.items():
-        own = _own_names(repository, path)
         marked = set(repository.facts(marked_words).get(path, "").split())
         for name in listed:
-            placed = (each._replace(is_local=f" {each.likeness.name or '-'} " in own) for each in guesses[name])
+            placed = (
+                each._replace(is_local=True) if _is_local(repository, path, each.likeness.name) else each
+                for each in guesses.get(name, ())
+            )
             kept = sorted(
                 (each for each in placed if guesser.is_worth_locating(name, each, path, name in marked)),
                 key=lambda each: each.rank,

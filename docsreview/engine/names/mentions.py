@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Place
@@ -75,7 +75,7 @@ def marked_words(document: Document) -> str:
     return " ".join(set(tokens_of(marked)) - document.names)
 
 
-@lru_cache(maxsize=256)
+@cache
 def tells_history(path: str) -> bool:
     """Changelogs, migration guides and proposals name what is not in today's code on purpose."""
     return _HISTORY_PAGE.search(path) is not None

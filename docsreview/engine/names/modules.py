@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, code_names
 from docsreview.engine.names.definitions import Definition
 from docsreview.engine.names.references import Chain
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
-from docsreview.engine.vocabulary import code_names
 
 _SUFFIXES = ("py", "pyi", "pyx")
 _FROM_IMPORT = regex(r"from (\.*)([\w.]*) import (\([^()]{0,20000}+\)|(?:[^\n\\]|\\\n)++)")
@@ -32,10 +31,13 @@ class Imports(NamedTuple):
 
 
 class Module(NamedTuple):
-    names: frozenset[str]
-    """Every token of its code and of what it imports whole: more than it exports, and so safe to judge by."""
+    names: str
+    """Every token of its code and of what it imports whole, between spaces: more than it exports."""
     is_complete: bool
     paths: list[str]
+
+    def has(self, name: str) -> bool:
+        return f" {name} " in self.names
 
 
 def python_imports(document: Document) -> Imports | None:
@@ -93,8 +95,7 @@ class ModuleIndex:
                     starred, makes_names = imports.get(path, ((), False))
                     is_complete &= not makes_names
                     reached += (new for name in starred if (new := self._imported(path, each, name)) not in reached)
-            tokens = frozenset(" ".join(names.get(path, "") for path in paths).split())
-            self._modules[chain] = Module(tokens, is_complete, paths)
+            self._modules[chain] = Module("".join(names.get(path, "") for path in paths), is_complete, paths)
         return self._modules[chain]
 
     def exporter(self, definition: Definition, name: str) -> Chain | None:
@@ -102,9 +103,7 @@ class ModuleIndex:
         chain = next((chain for chain, paths in self._files.items() if definition.path in paths), ())
         if not chain or re.search(r"\((?:self|cls)\b|\($", definition.text):  # It may be a method.
             return None
-        return next(
-            chain[:n] for n in range(1, len(chain) + 1) if n == len(chain) or name in self.module(chain[:n]).names
-        )
+        return next(chain[:n] for n in range(1, len(chain) + 1) if n == len(chain) or self.module(chain[:n]).has(name))
 
     def path_of(self, chain: Chain) -> str | None:
         return next(iter(self._files.get(chain, ())), None)

@@ -60,10 +60,10 @@ def documented_objects(document: Document) -> str:
 
 
 def distinct_references(document: Document) -> str:
-    """Each with dots between its names."""
+    """Each with dots between its names. A link to a member that the file's own code has is left out."""
     prose = document.reading.prose
     found = {prose[start:end].replace("::", ".").replace("#", ".") for start, end in _qualified_spans(prose)}
-    found.update(f"{OWN_TYPE}.{name}" for name in _OWN_MEMBER.findall(prose))
+    found.update(f"{OWN_TYPE}.{name}" for name in _OWN_MEMBER.findall(prose) if name not in document.names)
     found.update(
         f"{module}.{name}" for module, listed in set(_IMPORT.findall(prose)) for name in _IMPORTED.findall(listed)
     )

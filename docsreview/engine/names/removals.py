@@ -1,8 +1,8 @@
 """Which of today's unknown names the code once had, what removed each, and what took its place."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.definitions import ASSIGNED, DECLARED, USED, certainty_in_line
@@ -12,9 +12,6 @@ from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.roles import role_of
 from docsreview.engine.tree import History, Hunk, Stretch
-
-Key = TypeVar("Key")
-Result = TypeVar("Result")
 
 MOST_NAMES = 60
 DECLARATION_VOTES = 3
@@ -52,18 +49,6 @@ class _Search(NamedTuple):
     path: str
 
 
-def _remembered(
-    repository: Repository, keys: Sequence[Key], work: Callable[[list[Key]], Sequence[Result]]
-) -> dict[Key, Result]:
-    """Keeps what history gave. Each key names commits, so an entry can never go out of date."""
-    known = repository.cache.table("removals")
-    new = [key for key in keys if repr(key) not in known]
-    fresh = dict(zip(new, work(new), strict=True)) if new else {}
-    results = {key: fresh[key] if key in fresh else known[repr(key)][1] for key in keys}
-    repository.cache.replace("removals", {repr(k): (None, v) for k, v in results.items()}, is_changed=bool(new))
-    return results
-
-
 def _dropped_tokens(history: History, ends: Stretch) -> dict[str, str]:
     dropped = {}
     for path, lines in history.removed_lines(ends, _SUFFIXES).items():
@@ -78,9 +63,9 @@ def traces_of(repository: Repository, names: set[str]) -> dict[str, list[Trace]]
     traces: dict[str, list[Trace]] = {}
     if not names or (history := repository.tree.history) is None:
         return traces
-    stretches = _remembered(repository, [history.head], lambda _: [history.stretches()])[history.head]
+    stretches = repository.cache.remembered("stretches", [history.head], lambda _: [history.stretches()])[history.head]
     ends = [(stretch[0], stretch[-1]) for stretch in stretches]
-    dropped = _remembered(repository, ends, lambda new: [_dropped_tokens(history, each) for each in new])
+    dropped = repository.cache.remembered("dropped", ends, lambda new: [_dropped_tokens(history, each) for each in new])
     for stretch, files in zip(stretches, dropped.values(), strict=True):
         wanted = names - traces.keys()
         for path, tokens in sorted(files.items()):
@@ -166,7 +151,7 @@ def removals_of(repository: Repository, traces: Mapping[str, list[Trace]]) -> di
     if not traces or (history := repository.tree.history) is None:
         return {}
     keys = [(name, found[0].stretch[0], found[0].stretch[-1]) for name, found in sorted(traces.items())[:MOST_NAMES]]
-    found = _remembered(
-        repository, keys, lambda new: _removals(history, {name: traces[name][:_MOST_FILES] for name, _, _ in new})
+    found = repository.cache.remembered(
+        "removals", keys, lambda new: _removals(history, {name: traces[name][:_MOST_FILES] for name, _, _ in new})
     )
     return {name: removal for (name, _, _), removal in found.items() if removal}

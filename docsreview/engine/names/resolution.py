@@ -1,5 +1,7 @@
 """Following a qualified reference through the repository's modules and types, to the first name that is missing."""
 
+import os
+import zlib
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -13,7 +15,7 @@ from docsreview.engine.names.type_index import TypeIndex
 from docsreview.engine.nearness import edits_between, within_edits
 from docsreview.engine.readers import language_of
 from docsreview.engine.repository import Repository
-from docsreview.engine.vocabulary import code_names, real_names
+from docsreview.engine.vocabulary import has_name, real_names
 
 _FEW_FILES = 5
 _OWN_ROOTS = frozenset({"crate", "super", "self"})
@@ -67,11 +69,13 @@ class Resolver:
         self._repository = repository
         self.modules = ModuleIndex(repository)
         self._types = TypeIndex(repository)
-        self._real = repository.shared(real_names)
+        self._real = real_names(repository)
         self._gaps: dict[tuple[str, str], Gap | None] = {}
 
-    def _has_name(self, path: str, name: str) -> bool:
-        return f" {name} " in f" {self._repository.facts(code_names).get(path, '')} "
+    def _near(self, name: str, members: str) -> tuple[Likeness, ...]:
+        key = name, len(members), zlib.crc32(os.fsencode(members))
+        cache = self._repository.cache
+        return cache.remembered("near members", [key], lambda _: [_near_members(name, set(members.split()))])[key]
 
     def has_namesakes(self, type_name: str) -> bool:
         return len(self._types.paths.get(type_name, ())) > 1
@@ -88,9 +92,9 @@ class Resolver:
 
     def _gap_in_module(self, chain: Chain, at: int) -> Gap | None:
         module, name = self.modules.module(chain[:at]), chain[at]
-        if name in module.names or name.startswith("__"):
+        if module.has(name) or name.startswith("__"):
             return None
-        near = _near_members(name, module.names | self.modules.children(chain[:at]))
+        near = self._near(name, module.names + " ".join(sorted(self.modules.children(chain[:at]))))
         submodules = self.modules.children(chain[:at])
         if fitting := [
             like
@@ -112,7 +116,7 @@ class Resolver:
 
     def _resolves(self, chain: Chain) -> bool:
         at = self._first_outside_modules(chain)
-        return at == len(chain) or chain[at] in self.modules.module(chain[:at]).names
+        return at == len(chain) or self.modules.module(chain[:at]).has(chain[at])
 
     def _owner_index(self, chain: Chain) -> int | None:
         """Of the type whose member the chain names, if what qualifies it is this repository's too."""
@@ -126,48 +130,49 @@ class Resolver:
 
     def _gap_in_types(self, owners: list[str], name: str, at: int) -> Gap | None:
         found = [self._types.members(owner) for owner in owners]
-        if not found or name.startswith("__") or any(name in members.names for members in found):
+        if not found or name.startswith("__") or any(f" {name} " in members.names for members in found):
             return None
         # Docs often speak of a base class for what only its subclasses have.
         heirs = (path for owner in owners for heir in self._types.heirs(owner) for path in self._types.paths[heir])
         paths = tuple(dict.fromkeys(path for members in found for path in members.paths))
-        if name in self._real and any(self._has_name(path, name) for path in heirs if path not in paths):
+        if name in self._real and any(has_name(self._repository, path, name) for path in heirs if path not in paths):
             return None
-        near = _near_members(name, frozenset().union(*(members.names for members in found)))
+        near = self._near(name, "".join(members.names for members in found))
         return Gap(at, all(members.is_complete for members in found), name in self._real, False, near, paths)
 
     def _owners(self, path: str, chain: Chain) -> tuple[list[str], int]:
         if chain[0] == OWN_TYPE:
-            return ([] if self._has_name(path, chain[1]) else self._types.types_of(path)), 1
+            return self._types.types_of(path), 1
         at = self._owner_index(chain)
         return ([], 0) if at is None or self._plainly_has(chain[at], chain[at + 1]) else ([chain[at]], at + 1)
 
     def _plainly_has(self, owner: str, name: str) -> bool:
         """A file with one type need not be opened to see whose member a name is."""
         paths = self._types.paths[owner][:_FEW_FILES]
-        return any(len(self._types.types_of(path)) == 1 and self._has_name(path, name) for path in paths)
+        return any(len(self._types.types_of(path)) == 1 and has_name(self._repository, path, name) for path in paths)
 
     def _is_foreign_there(self, path: str, owner: str) -> bool:
         """A source file means its own language's type of that name, if there is one."""
         language = language_of(path)
         declared_in = {language_of(each) for each in self._types.paths[owner]}
-        return language is not None and language not in declared_in and self._has_name(path, owner)
+        return language is not None and language not in declared_in and has_name(self._repository, path, owner)
 
     def gaps(self) -> Iterator[tuple[str, Chain, Gap]]:
         """For each file, the references in it that do not resolve."""
-        packages, types = self.modules.children(()), self._types.paths
+        packages, types = self.modules.children(()), set(self._types.paths)
         of_members = []
         in_modules: dict[Chain, Gap | None] = {}
         for path, text in self._repository.facts(distinct_references).items():
             for written in text.split():
                 chain = tuple(written.split("."))
-                if chain[0] in packages and (at := self._first_outside_modules(chain)) < len(chain):
+                if chain[0] in packages:
                     if chain not in in_modules:
-                        in_modules[chain] = self._gap_in_module(chain, at)
+                        at = self._first_outside_modules(chain)
+                        in_modules[chain] = self._gap_in_module(chain, at) if at < len(chain) else None
                     if gap := in_modules[chain]:
                         yield path, chain, gap
                         continue
-                if chain[0] == OWN_TYPE or not types.keys().isdisjoint(chain[:-1]):
+                if chain[0] == OWN_TYPE or not types.isdisjoint(chain[:-1]):
                     owners, at = self._owners(path, chain)
                     if owners:
                         of_members.append((path, chain, owners, at))

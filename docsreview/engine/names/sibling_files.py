@@ -12,7 +12,7 @@ from docsreview.engine.names.spelling import words_of
 from docsreview.engine.names.type_index import declared_types, main_type
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
-from docsreview.engine.vocabulary import code_names, prose_tokens
+from docsreview.engine.vocabulary import has_name, prose_census
 
 _MOST_LINES = 40
 _FEWEST_WORDS = 6
@@ -79,12 +79,12 @@ def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str,
 
 def _suspect_pairs(repository: Repository, homes: dict[str, dict[str, str]]) -> Iterator[tuple[str, str, str, str]]:
     """Each file whose prose names a related type of its folder, while its code does not."""
-    prose, code = repository.facts(prose_tokens), repository.facts(code_names)
+    types = {name for folder in homes.values() if len(folder) > 1 for name in folder}
+    named = repository.shared(prose_census).files_with(types, "sibling types")
     for folder in homes.values():
-        for own, path in folder.items() if len(folder) > 1 else ():
-            for sibling in sorted(folder.keys() & prose.get(path, "").split()):
-                is_related = not set(words_of(own)).isdisjoint(words_of(sibling))
-                if is_related and f" {sibling} " not in f" {code.get(path, '')} ":
+        for own, path in folder.items():
+            for sibling in filter(folder.__contains__, named.get(path, ())):
+                if not has_name(repository, path, sibling) and not set(words_of(own)).isdisjoint(words_of(sibling)):
                     yield path, own, folder[sibling], sibling
 
 

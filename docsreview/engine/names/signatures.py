@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names import styles
 from docsreview.engine.names.declarations import Declaration
 from docsreview.engine.names.doc_comments import doc_comments_matching
 from docsreview.engine.names.languages import python, source_of
-from docsreview.engine.readers.languages import PYTHON, RUST
+from docsreview.engine.readers.languages import CPP, JAVA, PYTHON, RUST
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.readers.rst import RstReading
 from docsreview.engine.readers.samples import indented_block_end
+from docsreview.engine.readers.source import SourceReading
 from docsreview.engine.regexes import regex
 
 _REACH = 600
 _IN_DOCSTRINGS = regex(r"Arg(?:ument)?s[:\n]|Param(?:eter)?s[:\n]|Inputs:|Kwargs:|:param |:arg ")
 _IN_COMMENTS = regex(r"param(?<=[@\\]param)")
+_PLAIN_ENTRY = regex(r"@param +<?(\w++)(?!,)")
+_PLAIN_HEAD = regex(r"[^{};=]{0,2000}+(?!=)")
 _IN_RUSTDOC = regex(r"# (?:Arguments|Parameters)")
 # Such a comment says for itself what it documents, or covers several declarations.
 _STANDS_APART = regex(r"[@\\](?:callback|typedef|name|fn|def|function|method|event|overload|type|memberof|\{)(?!\w)")
@@ -39,12 +41,23 @@ def _is_overloaded(text: str, declaration: Declaration) -> bool:
     return declaration.parameters == () and f" {declaration.name}(" in uncommented
 
 
+def _plainly_agrees(reading: SourceReading, index: int) -> bool:
+    """Most comments name each parameter once, of a signature without defaults. That takes no parse to see."""
+    comment = reading.parts[index]
+    names, head = _PLAIN_ENTRY.findall(comment), _PLAIN_HEAD.match(reading.parts[index + 1])
+    if not head or (not head[0].rstrip().endswith(")") and "throws " not in head[0]):
+        return False
+    return len(set(names)) == comment.count("@param") + comment.count("\\param") and set(tokens_of(head[0])) >= {*names}
+
+
 def _in_source(document: Document) -> Iterator[Documented]:
     if not (source := source_of(document)):
         return
     language = source[0].language
     hint = _IN_DOCSTRINGS if language is PYTHON else _IN_RUSTDOC if language is RUST else _IN_COMMENTS
-    for passage, declaration in doc_comments_matching(document, hint):
+    for passage, declaration in doc_comments_matching(
+        document, hint, _plainly_agrees if language in (JAVA, CPP) else None
+    ):
         if language is PYTHON:
             entries = styles.docstring_entries(passage.body)
             if entries and declaration.kind == "type":
@@ -75,7 +88,6 @@ def _in_sphinx_page(page: Passage) -> Iterator[Documented]:
             )
 
 
-@lru_cache(maxsize=1)  # Several rules ask for the same document in turn.
 def documented_signatures(document: Document) -> list[Documented]:
     reading = document.reading
     if isinstance(reading, RstReading):

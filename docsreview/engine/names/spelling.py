@@ -25,6 +25,8 @@ def key_of(name: str) -> str:
 
 def is_compound(token: str) -> bool:
     """Whether its shape alone tells it from a word of English."""
+    if token.isalpha() and token[1:].islower():
+        return False
     return not token[0].isdigit() and _JOINT.search(token) is not None
 
 

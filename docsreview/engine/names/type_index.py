@@ -21,8 +21,8 @@ _MACRO_CALL = regex(r"\n[ \t]{0,4}+(?:[A-Z_]{5,}+\(|\w++! ?[({])")
 
 
 class Members(NamedTuple):
-    names: frozenset[str]
-    """Every token inside the type and its ancestors: more than their members, and so safe to judge by."""
+    names: str
+    """Every token inside the type and its ancestors, between spaces: more than their members, so safe to judge by."""
     is_complete: bool
     paths: list[str]
 
@@ -112,7 +112,7 @@ class TypeIndex:
             blocks = [(path, name) for name in lineage for path in self.paths.get(name, ())]
             found = [self._read.get(path, {}).get(name, ("", False)) for path, name in blocks]
             self._members[owner] = Members(
-                frozenset(" ".join(text for text, _ in found).split()),
+                " ".join(["", *(text for text, _ in found), ""]),
                 all(name in self.paths for name in lineage) and all(is_complete for _, is_complete in found),
                 list(dict.fromkeys(path for path, _ in blocks)),
             )

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from typing import Any
 
 from docsreview.engine.findings import Place
 from docsreview.engine.readers.languages import GO, PYTHON, SHELL, Language
@@ -75,6 +76,25 @@ class Message(Passage):
         return text.replace(quote, f"\\{quote}") if self.takes_escapes else None
 
 
+class _Parts(Sequence[str]):
+    """Cut out when asked for, since a suspect needs few of them."""
+
+    def __init__(self, text: str, starts: Sequence[int]) -> None:
+        self._text, self._starts = text, starts
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(self)[index]
+        return self._text[self._starts[index] : self._starts[index + 1]]
+
+    def __iter__(self) -> Iterator[str]:
+        text = self._text
+        return iter([text[start:end] for start, end in pairwise(self._starts)])
+
+
 class SourceReading(Reading):
     def __init__(self, text: str, language: Language, *, is_test: bool) -> None:
         super().__init__(text)
@@ -82,14 +102,18 @@ class SourceReading(Reading):
         self._is_test = is_test
 
     @cached_property
-    def parts(self) -> list[str]:
+    def parts(self) -> Sequence[str]:
         """The whole text: code at the even places, a comment or a string at each odd one."""
         return self.language.lexer.split(self.text)
 
     @cached_property
-    def starts(self) -> list[int]:
+    def starts(self) -> Sequence[int]:
         """The offset of each part."""
         return list(accumulate(map(len, self.parts), initial=0))
+
+    def cut_at(self, starts: Sequence[int]) -> None:
+        """Takes over an earlier reading's `starts`."""
+        self.starts, self.parts = starts, _Parts(self.text, starts)
 
     @cached_property
     def places(self) -> dict[int, Place]:
@@ -126,7 +150,7 @@ class SourceReading(Reading):
 
     @cached_property
     def code(self) -> str:
-        parts = self.parts.copy()
+        parts = list(self.parts)
         for index in self.places:
             parts[index] = ""
         return " ".join(parts)

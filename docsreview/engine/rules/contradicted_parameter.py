@@ -122,7 +122,7 @@ def _wrong_default(text: str, entry: Entry, parameter: Parameter) -> tuple[tuple
 
 
 def _contradictions(document: Document) -> Iterator[Finding]:
-    for passage, declaration, entries in documented_signatures(document):
+    for passage, declaration, entries in document.fact(documented_signatures):
         parameters = {each.name: each for each in declaration.parameters or ()}
         starts = [entry.about.start for entry in entries]
         for entry in entries:

@@ -31,7 +31,7 @@ Never. More than the one word may have to change.
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, code_names, prose_tokens
 from docsreview.engine.findings import Finding
 from docsreview.engine.names import copies
 from docsreview.engine.names.definitions import declaration_evidence
@@ -40,7 +40,6 @@ from docsreview.engine.names.sibling_files import copied_lines, copies_on_lines
 from docsreview.engine.names.type_index import declared_types
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
-from docsreview.engine.vocabulary import code_names, prose_tokens
 
 
 def _findings(document: Document, found: Iterable[copies.Copy]) -> list[Finding]:

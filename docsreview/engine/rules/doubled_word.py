@@ -20,9 +20,7 @@ from docsreview.engine.english.word_classes import ARTICLES, DETERMINERS, FUNCTI
 from docsreview.engine.findings import Finding
 from docsreview.engine.paragraphs import Paragraph, suspect_places
 from docsreview.engine.readers.passage import HIDDEN
-from docsreview.engine.repository import Repository
-from docsreview.engine.rules.rule import Rule
-from docsreview.engine.spelling.other_tools import other_tools
+from docsreview.engine.rules.rule import Rule, collected
 
 _ON_PURPOSE = words(
     """had do very really many much so far long no yes bye blah bla ha etc tick knock chop hush dot dash slash star plus
@@ -59,7 +57,7 @@ _TAKES_A_PARTICLE = words(
 def _repeats(tokens: list[str]) -> Iterator[int]:
     for index in compress(count(), map(eq, map(_UNCAPITALISED.get, tokens, tokens), tokens[1:])):
         word = tokens[index + 1]
-        if word in FUNCTION_WORDS or (len(word) > 2 and commonness(word) >= COMMON):
+        if word not in _ON_PURPOSE and (word in FUNCTION_WORDS or (len(word) > 2 and commonness(word) >= COMMON)):
             yield index
 
 
@@ -158,9 +156,4 @@ def doubled_words(document: Document) -> list[Finding]:
     ]
 
 
-def check(repository: Repository) -> Iterator[Finding]:
-    for findings in repository.facts(doubled_words).values():
-        yield from filter(repository.shared(other_tools).allows, findings)
-
-
-RULE = Rule("doubled-word", "typo", __doc__, (doubled_words,), check)
+RULE = Rule("doubled-word", "typo", __doc__, (doubled_words,), collected(doubled_words))

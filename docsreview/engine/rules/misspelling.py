@@ -20,7 +20,7 @@ correction. British and American spelling are both right.
 from collections.abc import Iterator
 from itertools import compress, count
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, code_names, prose_tokens
 from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.paragraphs import in_case_of, is_translation, paragraphs_with
 from docsreview.engine.repository import Repository
@@ -30,7 +30,7 @@ from docsreview.engine.spelling.other_tools import other_tools
 from docsreview.engine.spelling.proper_names import find_misspelt_names
 from docsreview.engine.spelling.suspects import Suspect, find_suspects
 from docsreview.engine.spelling.word_use import WordUse
-from docsreview.engine.vocabulary import code_names, files_with_tokens, prose_tokens
+from docsreview.engine.vocabulary import prose_census
 
 _REASONS = {
     "listed": "is a known misspelling of",
@@ -64,25 +64,31 @@ def _locate(document: Document, suspects: dict[str, Suspect]) -> list[Finding]:
     return findings
 
 
+def _extent(files: int) -> str:
+    """Roughly, so that one more file does not change every finding of the word."""
+    return ("1 file", "several files", "dozens of files", "hundreds of files")[
+        (files > 1) + (files > 19) + (files > 199)
+    ]
+
+
 def _evidence(finding: Finding, use: WordUse) -> tuple[Evidence, ...]:
-    counts = [(word, use.spread[word.lower()]) for word in (finding.text, finding.fix or "", *finding.candidates)]
-    lines = (f"{word}: {files} {'file' if files == 1 else 'files'}" for word, files in counts if files)
-    text = ", ".join(lines)
+    counts = [(word, use.spread(word.lower())) for word in (finding.text, finding.fix or "", *finding.candidates)]
+    text = ", ".join(f"{word}: {_extent(files)}" for word, files in counts if files)
     return (Evidence("In this repository's prose", text),) if text else ()
 
 
 def check(repository: Repository) -> Iterator[Finding]:
     use, tools = WordUse(repository), repository.shared(other_tools)
     suspects = find_suspects(use, repository.settings.words | tools.words)
-    by_token = {token: suspect for word, suspect in suspects.items() for token in use.tokens[word]}
+    by_token = {token: suspect for word, suspect in suspects.items() for token in use.tokens(word)}
     by_token |= find_misspelt_names(repository, use)
-    files = files_with_tokens(repository, by_token.keys())
+    files = repository.shared(prose_census).files_with(by_token.keys(), RULE.name)
     translations = repository.facts(is_translation)
     jobs = {
         path: {token: by_token[token] for token in tokens} for path, tokens in files.items() if path not in translations
     }
     for findings in repository.each(_locate, jobs).values():
-        for finding in filter(tools.allows, findings):
+        for finding in findings:
             yield finding._replace(evidence=_evidence(finding, use))
 
 

@@ -23,7 +23,7 @@ When the commit changed a function's or a type's own declaration to one new name
 - Names that a sample defines for itself, and names that only tests had.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -68,7 +68,7 @@ def _locate(document: Document, names: list[str]) -> list[_Located]:
     return located
 
 
-def _successors(name: str, removal: Removal, real: set[str]) -> list[str]:
+def _successors(name: str, removal: Removal, real: Set[str]) -> list[str]:
     """Lines that merely follow one another can look like a rename, so one line alone needs a likeness too."""
     return [
         new
@@ -101,7 +101,7 @@ def check(repository: Repository) -> Iterator[Finding]:
     jobs = {path: traced for path, names in files.items() if (traced := [name for name in names if name in traces])}
     located = [each for found in repository.each(_locate, jobs).values() for each in found]
     removals = removals_of(repository, {each.finding.text: traces[each.finding.text] for each in located})
-    real = repository.shared(real_names)
+    real = real_names(repository)
     successors = {name: _successors(name, removal, real) for name, removal in removals.items()}
     places = find_definitions(repository, {names[0] for names in successors.values() if names}, RULE.name)
     for finding, surroundings, is_pointed_at in located:

@@ -202,7 +202,7 @@ def _finding(document: Document, stray: StrayMention, is_sure: bool = False, oth
 def unknown_parameters(document: Document) -> list[Finding]:
     listed = [
         _finding(document, StrayMention(documented.passage, documented.declaration, entry.span, fix), is_sure, others)
-        for documented in documented_signatures(document)
+        for documented in document.fact(documented_signatures)
         for entry, fix, is_sure, others in _mismatches(documented)
     ]
     source = source_of(document)

@@ -28,7 +28,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from docsreview.engine.documents import Document, tokens_of
+from docsreview.engine.documents import Document, code_names, tokens_of
 from docsreview.engine.findings import Evidence, Finding
 from docsreview.engine.names.definitions import (
     ASSIGNED,
@@ -56,7 +56,6 @@ from docsreview.engine.names.type_index import declared_types
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
-from docsreview.engine.vocabulary import code_names, real_names
 
 _MOST_CANDIDATES = 3
 
@@ -171,7 +170,7 @@ def check(repository: Repository) -> Iterator[Finding]:
     owned = {(gap.paths, like.name) for _, _, gap in unresolved for like in gap.near[:_MOST_CANDIDATES]}
     places = definitions_among(repository, sorted(owned), RULE.name)
     strayed = {chain[_subject_index(chain, gap)] for _, chain, gap in unresolved if gap.in_module and gap.is_certain}
-    homes = find_definitions(repository, strayed & repository.shared(real_names), f"{RULE.name} elsewhere")
+    homes = find_definitions(repository, strayed, f"{RULE.name} elsewhere")
     jobs: dict[str, dict[Chain, Gap]] = defaultdict(dict)
     meant: dict[tuple[str, str], Definition] = {}
     for path, chain, gap in unresolved:

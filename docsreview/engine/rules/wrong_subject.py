@@ -22,8 +22,6 @@ A comment that was copied from a neighbour is `likely`, since the rest of it may
 - A field that is documented under its name in JSON, or a comment that heads a group of constants.
 """
 
-from functools import lru_cache
-
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.findings import Finding
 from docsreview.engine.names.declarations import Declaration
@@ -46,7 +44,6 @@ def _is_slip(opening: str, name: str) -> bool:
     return edits_between(key_of(opening), key_of(name)) <= min(2, allowed_edits(name)) and len(name) > 4
 
 
-@lru_cache(maxsize=1)
 def _declared_names(document: Document) -> set[str]:
     return set(_DECLARED.findall(document.text))
 
@@ -58,7 +55,7 @@ def _is_wrong_by_convention(document: Document, opening: str, declaration: Decla
         return (
             is_compound(opening) and not is_restyled and (_is_slip(opening, name) or shared_part(opening, name) > 0.6)
         )
-    is_declared = opening in _declared_names(document)
+    is_declared = opening in document.fact(_declared_names)
     if not is_compound(opening):
         return is_declared and opening != "Test" and opening.lower() not in words_of(name)
     return is_declared or _is_slip(opening, name) or shared_part(opening, name) > 0

@@ -14,51 +14,17 @@ It gives no advice on style. It leaves alone what speakers differ on (`a SQL` or
 the name of a variable.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
-from itertools import compress, count
-
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Finding
 from docsreview.engine.grammar import articles, confusions, number, phrases, verbs
-from docsreview.engine.grammar.pattern import Mistake, Pattern, Spot
+from docsreview.engine.grammar.pattern import Mistake, Spot
+from docsreview.engine.grammar.sieve import Sieve
 from docsreview.engine.paragraphs import Paragraph, in_case_of, suspect_places
 from docsreview.engine.regexes import regex
-from docsreview.engine.repository import Repository
-from docsreview.engine.rules.rule import Rule
-from docsreview.engine.spelling.other_tools import other_tools
+from docsreview.engine.rules.rule import Rule, collected
 
 _TOKEN = regex(r"\W{0,200}+(\w+)")
-_PATTERNS = (*phrases.PATTERNS, *articles.PATTERNS, *confusions.PATTERNS, *verbs.PATTERNS, *number.PATTERNS)
-
-
-class _Suspicions(dict[tuple[str, str], tuple[Pattern, ...]]):
-    """For each pair of tokens that has been asked about, the patterns to try there."""
-
-    def __init__(self) -> None:
-        self.by_first: dict[str, list[Pattern]] = defaultdict(list)
-        for pattern in _PATTERNS:
-            for word in pattern.first:
-                self.by_first[word].append(pattern)
-                self.by_first[word.title()].append(pattern)
-
-    def __missing__(self, pair: tuple[str, str]) -> tuple[Pattern, ...]:
-        self[pair] = tuple(pattern for pattern in self.by_first.get(pair[0], ()) if pattern.second(pair[1]))
-        return self[pair]
-
-    def among(self, tokens: list[str]) -> Iterator[int]:
-        padded = [*tokens, "", "", ""]
-        is_first = list(map(self.by_first.__contains__, tokens))
-        pairs = zip(compress(tokens, is_first), compress(padded[1:], is_first), strict=True)
-        for index in compress(compress(count(), is_first), map(self.__getitem__, pairs)):
-            before, after = padded[index - 1].lower(), padded[index + 2].lower()
-            for pattern in self[padded[index], padded[index + 1]]:
-                if pattern.around is None or pattern.around(before, after):
-                    yield index
-                    break
-
-
-_SUSPICIONS = _Suspicions()
+_SIEVE = Sieve((*phrases.PATTERNS, *articles.PATTERNS, *confusions.PATTERNS, *verbs.PATTERNS, *number.PATTERNS))
 
 
 def _next_token(paragraph: Paragraph, index: int) -> str:
@@ -74,7 +40,7 @@ def _mistake_at(paragraph: Paragraph, index: int) -> Mistake | None:
     first, _, ending = paragraph.word(index).partition("'")
     following = _next_token(paragraph, index)
     pairs = [(first, ending), (ending, following)] if ending else [(first, following)]
-    mistakes = (pattern.judge(Spot(paragraph, index)) for pair in pairs for pattern in _SUSPICIONS[pair])
+    mistakes = (pattern.judge(Spot(paragraph, index)) for pair in pairs for pattern in _SIEVE.patterns_at(*pair))
     return next(filter(None, mistakes), None)
 
 
@@ -104,15 +70,10 @@ def _finding(document: Document, paragraph: Paragraph, index: int, mistake: Mist
 def wrong_words(document: Document) -> list[Finding]:
     findings = (
         _finding(document, paragraph, index + mistake.step, mistake)
-        for paragraph, index in suspect_places(document, _SUSPICIONS.among)
+        for paragraph, index in suspect_places(document, _SIEVE.among)
         if (mistake := _mistake_at(paragraph, index))
     )
     return list(filter(None, findings))
 
 
-def check(repository: Repository) -> Iterator[Finding]:
-    for findings in repository.facts(wrong_words).values():
-        yield from filter(repository.shared(other_tools).allows, findings)
-
-
-RULE = Rule("wrong-word", "typo", __doc__, (wrong_words,), check)
+RULE = Rule("wrong-word", "typo", __doc__, (wrong_words,), collected(wrong_words))

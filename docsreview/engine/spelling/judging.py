@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from docsreview.engine.documents import Document
+from docsreview.engine.documents import Document, code_names
 from docsreview.engine.english.lexicon import COMMON, commonness, fit, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES
 from docsreview.engine.english.word_classes import words
@@ -130,10 +130,8 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     is_clear = not may_be_shorter and (not rivals or score - rivals[0][0] >= _CLEAR_LEAD)
 
     doubt = suspect.doubt + _doubt_from_writing(paragraph, index)
-    if suspect.doubt and not document.names.isdisjoint((word, paragraph.piece(index).text)):
+    if suspect.doubt and any(f" {each} " in document.fact(code_names) for each in (word, paragraph.piece(index).text)):
         doubt += 30
-    if (len(word) < 8 or suspect.basis == "unlisted") and document.has_token(word, times=_TIMES_OF_A_TERM):
-        return None
     if suspect.basis == "listed" and len(word) > 6 and doubt < 30:
         score += 25  # No name is so long and so like a known misspelling by chance.
     if suspect.basis == "rare word":
@@ -141,6 +139,8 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     # Short strings lie near some word by chance; long ones do not.
     score += min(26, 4 * (len(word) - 4) if len(word) > 3 else -14 * (4 - len(word))) - doubt
     if score < _ENOUGH[suspect.basis]:
+        return None
+    if (len(word) < 8 or suspect.basis == "unlisted") and document.repeats(word, _TIMES_OF_A_TERM):
         return None
     is_plain_slip = slip_cost(word, best) <= (6 if suspect.basis == "unlisted" else 24) or len(word) > 8
     is_sure = is_clear and is_plain_slip and doubt <= 12 and len(word) > 4 and not paragraph.is_in_heading(index)

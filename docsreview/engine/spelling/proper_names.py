@@ -1,14 +1,15 @@
 """Slips in the names of products and standards that the prose uses often, such as `PostgerSQL` or `HTLM`."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 
 from docsreview.engine.english.lexicon import commonness
 from docsreview.engine.nearness import within_edits
 from docsreview.engine.repository import Repository
 from docsreview.engine.spelling.slips import slip_cost
-from docsreview.engine.spelling.suspects import Candidate, Suspect
+from docsreview.engine.spelling.suspects import Suspect
 from docsreview.engine.spelling.word_use import NAME_PART, RARE_SPREAD, WordUse
-from docsreview.engine.vocabulary import real_names, token_spread
+from docsreview.engine.vocabulary import prose_census, real_names
 
 _TIMES_AS_COMMON = 8
 
@@ -24,10 +25,14 @@ def _is_slip(typed: str, meant: str, use: WordUse) -> bool:
     return is_nonword and slip_cost(typed.lower(), meant.lower()) <= 12
 
 
+def _proper(tokens: Mapping[str, int]) -> Counter[str]:
+    return Counter(token for token in tokens if len(token) > 3 and token.isalpha() and not token[1:].islower())
+
+
 def find_misspelt_names(repository: Repository, use: WordUse) -> dict[str, Suspect]:
     """Keyed by the name as it is written."""
-    spread, names = repository.shared(token_spread), repository.shared(real_names)
-    proper = [token for token in spread if len(token) > 3 and token.isalpha() and not token[1:].islower()]
+    census, names = repository.shared(prose_census), real_names(repository)
+    spread, proper = census.counts, census.derived(_proper).counts
     frequent = defaultdict(list)
     for token in proper:
         if spread[token] >= _TIMES_AS_COMMON and token[0].isupper():
@@ -38,5 +43,5 @@ def find_misspelt_names(repository: Repository, use: WordUse) -> dict[str, Suspe
             near = (meant for meant in within_edits(token, frequent[token[0]], 1) if _is_slip(token, meant, use))
             meant = max(sorted(near), key=spread.__getitem__, default="")
             if spread[meant] >= _TIMES_AS_COMMON * spread[token]:
-                suspects[token] = Suspect((Candidate(meant, 0),), "name", 0)
+                suspects[token] = Suspect(((meant, 0),), "name", 0)
     return suspects

@@ -1,10 +1,10 @@
 """Which of the repository's distinct words may be misspelt, judged without their sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from docsreview.engine.english.known_misspellings import known_corrections
-from docsreview.engine.english.lexicon import COMMON, commonness, pair_commonness
+from docsreview.engine.english.lexicon import commonness, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES, is_derived, splits
 from docsreview.engine.english.word_classes import FUNCTION_WORDS, pairs, words
 from docsreview.engine.regexes import regex
@@ -35,10 +35,8 @@ _CONTRACTIONS = words(
 _WITH_APOSTROPHE = {written.replace("'", ""): written for written in _CONTRACTIONS}
 
 
-class Candidate(NamedTuple):
-    word: str
-    weight: int
-    """How likely it is, before its sentence is looked at."""
+Candidate = tuple[str, int]
+"""A word, and how likely it is before its sentence is looked at."""
 
 
 class Suspect(NamedTuple):
@@ -68,7 +66,7 @@ def _ends_in_abbreviation(word: str, use: WordUse) -> bool:
 def _run_together(word: str) -> Iterator[Candidate]:
     for first, second in splits(word, 2):
         if (first in FUNCTION_WORDS or second in FUNCTION_WORDS) and pair_commonness(first, second) >= 78:
-            yield Candidate(f"{first} {second}", pair_commonness(first, second) - 68 + (10 if second == "the" else 0))
+            yield f"{first} {second}", pair_commonness(first, second) - 68 + (10 if second == "the" else 0)
 
 
 def _weights(word: str, use: WordUse) -> dict[str, int]:
@@ -76,14 +74,14 @@ def _weights(word: str, use: WordUse) -> dict[str, int]:
 
 
 def _best_first(weights: dict[str, int]) -> tuple[Candidate, ...]:
-    return tuple(Candidate(*item) for item in sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:5])
+    return tuple(sorted(weights.items(), key=lambda item: (-item[1], item[0]))[:5])
 
 
 def _listed(word: str, corrections: list[str], use: WordUse) -> Suspect | None:
     is_word = bool(commonness(word))
-    if len(word) < 6 and use.spread[word] > _JARGON_SPREAD:
+    if len(word) < 6 and use.spread(word) > _JARGON_SPREAD:
         return None
-    if is_word and (use.spread[word] > RARE_SPREAD or max(map(commonness, corrections)) < commonness(word) + 14):
+    if is_word and (use.spread(word) > RARE_SPREAD or max(map(commonness, corrections)) < commonness(word) + 14):
         return None
     # A list's corrections are not the only ones that this repository may have meant.
     weights = {meant: weight - _LISTED_LEAD for meant, weight in _weights(word, use).items() if not is_word}
@@ -96,14 +94,14 @@ def _listed(word: str, corrections: list[str], use: WordUse) -> Suspect | None:
 
 
 def _unlisted(word: str, use: WordUse) -> Suspect | None:
-    if use.spread[word] > RARE_SPREAD or use.in_names(word) > 1 or len(word) < 4 or _HEXADECIMAL.fullmatch(word):
+    if use.spread(word) > RARE_SPREAD or use.in_names(word) > 1 or len(word) < 4 or _HEXADECIMAL.fullmatch(word):
         return None
     if _ends_in_abbreviation(word, use):
         return None
     weights = {
         meant: weight for meant, weight in _weights(word, use).items() if word.removesuffix(meant) not in PREFIXES
     }
-    doubt = 4 * (use.spread[word] - 1) + 14 * use.in_names(word)
+    doubt = 4 * (use.spread(word) - 1) + 14 * use.in_names(word)
     if weights and (is_derived(word, use.is_established) or _is_compound(word, use)):
         doubt += 40 if word.removesuffix("s") in COMPUTING_WORDS else 22
     weights = {meant: weight for meant, weight in weights.items() if weight - doubt > _HOPELESS}
@@ -112,15 +110,18 @@ def _unlisted(word: str, use: WordUse) -> Suspect | None:
 
 def find_suspects(use: WordUse, accepted: frozenset[str]) -> dict[str, Suspect]:
     """Keyed by the word in lower case."""
-    uncommon = sorted(word for word in use.spread.keys() - COMPUTING_WORDS - accepted if commonness(word) < COMMON + 3)
-    listed = known_corrections(uncommon) | {wrong: [right] for wrong, right in _SELDOM_MEANT.items()}
-    suspects = {}
-    for word in uncommon:
-        if word in listed:
-            suspects[word] = _listed(word, listed[word], use)
-        elif not commonness(word):
-            suspects[word] = _unlisted(word, use)
-    for word in sorted(_WITH_APOSTROPHE.keys() & use.spread.keys() - accepted):
-        suspects[word] = Suspect((Candidate(_WITH_APOSTROPHE[word], 20),), "listed", 12 * bool(commonness(word)))
-    use.search.save()
-    return {word: suspect for word, suspect in suspects.items() if suspect}
+
+    def judge_for(words: list[str]) -> Callable[[str], Suspect | None]:
+        listed = known_corrections(words) | {wrong: [right] for wrong, right in _SELDOM_MEANT.items()}
+
+        def judge(word: str) -> Suspect | None:
+            if word in listed:
+                return _listed(word, listed[word], use)
+            return None if commonness(word) else _unlisted(word, use)
+
+        return judge
+
+    suspects = use.judgements.settle(use.uncommon - accepted, judge_for)
+    for word in filter(use.spread, _WITH_APOSTROPHE.keys() - accepted):
+        suspects[word] = Suspect(((_WITH_APOSTROPHE[word], 20),), "listed", 12 * bool(commonness(word)))
+    return suspects

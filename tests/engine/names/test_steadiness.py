@@ -84,7 +84,7 @@ def test_damaged_code_makes_no_collector_fail_or_misplace_a_finding():
 
 def test_any_one_edit_of_a_name_leads_back_to_it():
     names = ["max_frame_size", "FrameListShape", "readHeaders", "JOB_FOLDER"]
-    index = NearNames(names)
+    index = NearNames.among(names)
     for name in names:
         for at in range(len(name)):
             start, end = name[:at], name[at + 1 :]
