@@ -1,20 +1,24 @@
 """Running every rule on a tree."""
 
-from collections import defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 
+from docsreview.engine import limits
 from docsreview.engine.english.lexicon import load_lexicon
 from docsreview.engine.findings import BEHAVIOURAL_PLACES, Finding, Report
 from docsreview.engine.links.web_links import web_links
 from docsreview.engine.markers import markers_of
 from docsreview.engine.repository import Progress, Repository
 from docsreview.engine.rules import RULES
+from docsreview.engine.rules.rule import Rule
 from docsreview.engine.settings import load_settings
 from docsreview.engine.spelling.other_tools import other_tools
 from docsreview.engine.tree import Tree
 from docsreview.engine.vocabulary import code_census, prose_census
+
+# The slowest first, so that the cores finish together.
+_TEAMS = ("unknown names", "typo", "identifier", "link")
 
 
 def check_tree(
@@ -24,6 +28,7 @@ def check_tree(
     extra_settings: str = "",
     progress: Progress | None = None,
     with_web_links: bool = False,
+    saves_cache: bool = True,
 ) -> Report:
     """`extra_settings` is in the format of `.docsreview.toml`, and adds to the repository's own."""
     settings = load_settings(tree, extra_settings)
@@ -33,29 +38,47 @@ def check_tree(
     load_lexicon()
     repository.collect(collector for rule in rules for collector in rule.collectors)
 
-    def run(kind: str) -> list[Finding]:
-        found = (rule.check(repository) for rule in rules if rule.check and rule.kind == kind)
-        findings = list(filter(settings.allows, chain.from_iterable(found)))
-        return (
-            list(filter(repository.shared(other_tools).allows, findings)) if findings and kind == "typo" else findings
-        )
-
     if progress:
         progress("Running rules", 0, 0)
-    if any(rule.kind != "link" for rule in rules):
-        repository.shared(code_census)
-        repository.shared(prose_census)
-    # Rules of one kind share their indexes. The slowest kind starts first.
-    names, typos, links = repository.side_by_side(run, ("identifier", "typo", "link"))
-    findings = [*links, *names, *typos]
+    findings = _within_limits(repository, _findings_of(repository, rules))
     markers = repository.each(markers_of, dict.fromkeys(finding.path for finding in findings))
     findings = [each for each in findings if each.path not in markers or not markers[each.path].silence(each)]
     findings = sorted(map(_with_due_caution, _without_overlaps(findings)), key=lambda f: (f.path, f.line, f.column))
 
     external = web_links(repository, [rule.name for rule in enabled if not rule.check]) if with_web_links else []
 
-    repository.cache.save()
+    if saves_cache:
+        repository.cache.save()
     return Report(findings, repository.notices, [rule.name for rule in rules], len(repository.roles), external)
+
+
+def _findings_of(repository: Repository, rules: list[Rule]) -> list[Finding]:
+    """In the order of the rules."""
+
+    def run(team: str) -> dict[str, list[Finding]]:
+        found = {}
+        for rule in rules:
+            if rule.check and (rule.team or rule.kind) == team:
+                found[rule.name] = list(filter(repository.settings.allows, rule.check(repository)))
+                if rule.kind == "typo" and found[rule.name]:
+                    found[rule.name] = list(filter(repository.shared(other_tools).allows, found[rule.name]))
+        return found
+
+    if any(rule.kind != "link" for rule in rules):  # Before the teams part, since most of them need these.
+        repository.shared(code_census)
+        repository.shared(prose_census)
+    by_rule = ChainMap(*repository.side_by_side(run, _TEAMS))
+    return [finding for rule in rules for finding in by_rule[rule.name]]
+
+
+def _within_limits(repository: Repository, findings: list[Finding]) -> list[Finding]:
+    for path, count in Counter(finding.path for finding in findings).items():
+        if count > limits.MOST_FINDINGS_IN_A_FILE:
+            repository.notice(path, limits.TOO_MANY_FINDINGS)
+    skipped = {path for path, reason in repository.notices if reason == limits.TOO_MANY_FINDINGS}
+    findings = [finding for finding in findings if finding.path not in skipped]
+    limits.admit_findings(len(findings))
+    return findings
 
 
 def _without_overlaps(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -29,7 +29,9 @@ class Document:
         """`text` has plain line feeds and no byte order mark."""
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(path, text) else role
-        self._lines_before_block = [0]
+        self.findings_made = 0
+        self._blocks = [(0, -1)]
+        """For each block of the text, the line feeds before it, and the offset of the last one."""
         self._repeats: dict[tuple[str, int], bool] = {}
         self.facts: dict[Callable[[Document], Any], Any] = {}
         """What collectors have made of it, maybe in an earlier pass or check."""
@@ -47,7 +49,9 @@ class Document:
             return Reading(self.text)
         reading = readers.read(self.path, self.text, is_test=self.role == "test")
         if isinstance(reading, SourceReading) and part_starts in self.facts:
-            reading.cut_at(array("I", self.facts[part_starts]))
+            starts = array("I", self.facts[part_starts])
+            if starts[-1] == len(self.text):  # Or it has been written since the first pass.
+                reading.cut_at(starts)
         return reading
 
     @cached_property
@@ -94,11 +98,15 @@ class Document:
 
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, both from 1."""
-        while len(self._lines_before_block) <= offset // _BLOCK:
-            end = len(self._lines_before_block) * _BLOCK
-            self._lines_before_block.append(self._lines_before_block[-1] + self.text.count("\n", end - _BLOCK, end))
-        line = self._lines_before_block[offset // _BLOCK] + self.text.count("\n", offset - offset % _BLOCK, offset)
-        return line + 1, offset - self.text.rfind("\n", 0, offset)
+        while len(self._blocks) <= offset // _BLOCK:
+            self._blocks.append(self._line_feeds_before(len(self._blocks) * _BLOCK, len(self._blocks) - 1))
+        lines, last = self._line_feeds_before(offset, offset // _BLOCK)
+        return lines + 1, offset - last
+
+    def _line_feeds_before(self, offset: int, block: int) -> tuple[int, int]:
+        lines, last = self._blocks[block]
+        start = block * _BLOCK
+        return lines + self.text.count("\n", start, offset), max(last, self.text.rfind("\n", start, offset))
 
     def line(self, number: int) -> str:
         return self._lines[number - 1]

@@ -6,16 +6,16 @@ parallel, and cache its result, which must therefore pickle.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from docsreview.engine import limits, passes
 from docsreview.engine.cache import Cache
 from docsreview.engine.documents import Document, part_starts
 from docsreview.engine.findings import Notice
-from docsreview.engine.readers import PAGES, language_of, suffix_of
-from docsreview.engine.readers.reading import ReadError
+from docsreview.engine.passes import Failure, Row, has_prose, run_pass
 from docsreview.engine.roles import Role, role_of
 from docsreview.engine.settings import Settings
-from docsreview.engine.text import UNDECODED, decode, with_plain_line_ends
+from docsreview.engine.text import UNDECODED
 from docsreview.engine.tree import Tree
 from docsreview.engine.workers import can_share, in_parallel
 
@@ -23,41 +23,6 @@ Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 Collector = Callable[[Document], Any]
 Progress = Callable[[str, int, int], None]
-
-LARGEST_FILE = 20 * 2**20
-_BATCH_BYTES = 2**20
-
-
-class _Failure(NamedTuple):
-    reason: str
-    """Empty when nobody would expect the file to be checked."""
-
-
-def _has_prose(path: str, role: Role) -> bool:
-    return role != "names" and (suffix_of(path) in PAGES or language_of(path) is not None)
-
-
-def _open(path: str, data: bytes | OSError, role: Role) -> Document | _Failure:
-    if isinstance(data, OSError):
-        reason = f"It cannot be read: {data.strerror or data}."
-    else:
-        try:
-            text = decode(data).text
-        except UnicodeDecodeError:
-            text = "\0"
-        if "\0" not in text:
-            return Document(path, with_plain_line_ends(text), role)
-        reason = "It holds binary data, or UTF-16 that is damaged or has no byte order mark. Save it as UTF-8."
-    return _Failure(reason if _has_prose(path, role) else "")
-
-
-def _attempt(function: Callable[..., Any], document: Document, arguments: tuple[Any, ...]) -> Any:
-    try:
-        return function(document, *arguments) if arguments else document.fact(function)
-    except ReadError as error:
-        return _Failure(str(error))
-    except Exception as error:  # One bad file never fails a check.
-        return _Failure(f"docsreview failed on it ({function.__name__}: {error!r:.200}). Please report this.")
 
 
 def _is_legacy_encoded(document: Document) -> bool:
@@ -80,15 +45,24 @@ class Repository:
         self._former: dict[Collector, dict[str, Any]] = {}
         self._shared: dict[Callable[[Repository], Any], Any] = {}
         paths = sorted(path for path, entry in tree.entries.items() if not entry.opaque)
+        for path in (path for path in tree.entries if len(path) > limits.LONGEST_PATH):
+            self.notice(path[:200], limits.TOO_DEEP)
         for path, role in self.cache.remembered("roles", paths, lambda new: list(map(role_of, new))).items():
             if role:
                 self._admit(path, settings.role_for(path, role), tree.entries[path].size)
+        self._size = sum(tree.entries[path].size for path in self.roles)
+        limits.admit_text(self._size)
 
     def _admit(self, path: str, role: Role, size: int) -> None:
-        if size <= LARGEST_FILE:
+        if size <= limits.LARGEST_FILE:
             self.roles[path] = role
-        elif _has_prose(path, role):
-            self._notices[path] = f"It is larger than {LARGEST_FILE >> 20} MB. Split it, or list it under `exclude`."
+        elif has_prose(path, role):
+            self.notice(path, limits.TOO_LARGE)
+
+    def notice(self, path: str, reason: str) -> None:
+        """Tells that a file was not checked, or only in part. Its first reason stands, unless this one skips it."""
+        if reason and (path not in self._notices or reason == limits.TOO_MANY_FINDINGS):
+            self._notices[path] = reason
 
     @property
     def notices(self) -> list[Notice]:
@@ -104,25 +78,24 @@ class Repository:
         keys = {path: entries[path].stamp and entries[path].stamp + role for path, role in self.roles.items()}
         stale = [path for path, key in keys.items() if not key or known.get(path) != key]
         outdated = [*stale, *(known.keys() - keys.keys())]
-        self.cache.replace(name, keys, is_changed=bool(outdated))
         fresh: list[dict[str, Any]] = [{} for _ in wanted]
         failures: dict[str, str] = {}
         for path, row in self._run(wanted, dict.fromkeys(stale, ()), "Reading files"):
             for by_path, result in zip(fresh, row, strict=True):
-                if type(result) is _Failure:
-                    failures.setdefault(path, result.reason)
+                if type(result) is Failure:
+                    failures[path] = failures.get(path) or result.reason
+                    keys[path] = "" if result.may_pass else keys[path]
                 elif result:
                     by_path[path] = result
+        self.cache.replace(name, keys, is_changed=bool(outdated))
         for number, (collector, results) in enumerate(zip(wanted, fresh, strict=True)):
             self._facts[collector], former = self._mended(f"{name} {number}", results, outdated)
             if known:
                 self._former[collector] = former
-        failures = self._mended(f"{name} failures", failures, outdated)[0]
-        self._notices = {path: reason for path, reason in failures.items() if reason} | self._notices
+        for path, reason in self._mended(f"{name} failures", failures, outdated)[0].items():
+            self.notice(path, reason)
         for path in self._facts[_is_legacy_encoded]:
-            self._notices.setdefault(
-                path, "It is not UTF-8, so its words with accents were left out. Save it as UTF-8."
-            )
+            self.notice(path, "It is not UTF-8, so its words with accents were left out. Save it as UTF-8.")
 
     def _mended(self, name: str, fresh: dict[str, Any], outdated: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
         """A table with fresh results in place of the outdated ones, and the former results of those that differ."""
@@ -159,14 +132,14 @@ class Repository:
         jobs = {path: key[2:] for path, key in keys.items() if not key[0] or path not in known or known[path][0] != key}
         fresh = {path: (keys[path], result) for path, (result,) in self._run([function], jobs, "Locating suspects")}
         table = {path: fresh.get(path) or known[path] for path in paths}
-        self.cache.replace(name, table, is_changed=bool(fresh))
         results = {}
         for path, (_, result) in table.items():
-            if type(result) is _Failure:
-                if result.reason:
-                    self._notices.setdefault(path, result.reason)
+            if type(result) is Failure:
+                self.notice(path, result.reason)
+                table[path] = (None, result) if result.may_pass else table[path]
             elif result:
                 results[path] = result
+        self.cache.replace(name, table, is_changed=bool(fresh))
         return results
 
     def shared(self, build: Callable[["Repository"], Result]) -> Result:
@@ -178,7 +151,7 @@ class Repository:
 
     def side_by_side(self, work: Callable[[Argument], Result], tasks: Sequence[Argument]) -> Iterator[Result]:
         """Runs each task on a forked copy of this repository, and takes over what the copies cached and noticed."""
-        if sum(self.tree.entries[path].size for path in self.roles) < _BATCH_BYTES or not can_share(len(tasks)):
+        if self._size < passes.BATCH_BYTES or not can_share(len(tasks)):
             yield from map(work, tasks)
             return
 
@@ -189,40 +162,16 @@ class Repository:
         self._progress = None
         for result, tables, notices in in_parallel(on_copy, tasks):
             self.cache.take_over(tables)
-            self._notices = notices | self._notices
+            for notice in notices.items():
+                self.notice(*notice)
             yield result
 
     def _run(
         self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str
-    ) -> Iterator[tuple[str, list[Any]]]:
-        """For each file, what each function gives for it and its arguments."""
-
-        def work(paths: list[str]) -> list[list[Any]]:
-            rows = []
-            for path, data in zip(paths, self.tree.read(paths), strict=True):
-                document = _open(path, data, self.roles[path])
-                if isinstance(document, _Failure):
-                    rows.append([document] * len(functions))
-                else:
-                    document.facts = {each: found[path] for each, found in self._facts.items() if path in found}
-                    rows.append([_attempt(function, document, jobs[path]) for function in functions])
-            return rows
-
-        batches, done = list(self._batches(list(jobs))), 0
-        for paths, rows in zip(batches, in_parallel(work, batches), strict=True):
-            yield from zip(paths, rows, strict=True)
-            done += len(paths)
+    ) -> Iterator[tuple[str, Row]]:
+        done = 0
+        for rows in run_pass(self.tree, self.roles, self._facts, functions, jobs):
+            yield from rows.items()
+            done += len(rows)
             if self._progress:
                 self._progress(stage, done, len(jobs))
-
-    def _batches(self, paths: list[str]) -> Iterator[list[str]]:
-        batch: list[str] = []
-        size = 0
-        for path in paths:
-            batch.append(path)
-            size += self.tree.entries[path].size
-            if size >= _BATCH_BYTES:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch

@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
+from docsreview.engine import limits
 from docsreview.engine.findings import CheckError
 from docsreview.engine.tree import Entry, History, Move
-from docsreview.git.runner import GitError, run_git
+from docsreview.git.runner import GitError, TooMuchOutputError, run_git
 
 _REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/*")
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLING_NANOSECONDS = 2 * 10**9
+_BYTES_OF_A_ROW = 300
 _NEVER_CONTENT = frozenset({".git", ".hg", ".svn", ".venv", "venv", ".tox", "node_modules", "__pycache__"})
 
 
@@ -49,9 +51,18 @@ class GitTree:
         """`commit` is None for a plain folder, or before the first commit."""
         self.name = str(folder)
 
-    def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+    def git(self, *arguments: str, stdin: bytes = b"", most_bytes: int = 2**31) -> bytes:
         # A checkout in a container often belongs to another user. Nothing here runs a program that it names.
-        return run_git(self.folder, *arguments, stdin=stdin, config={"safe.directory": "*"})
+        return run_git(self.folder, *arguments, stdin=stdin, config={"safe.directory": "*"}, most_bytes=most_bytes)
+
+    def _listing(self, *arguments: str) -> list[str]:
+        """A few objects can make a tree of billions of paths, so git is stopped past the limit."""
+        try:
+            rows = os.fsdecode(self.git(*arguments, most_bytes=_BYTES_OF_A_ROW * limits.MOST_FILES)).split("\0")[:-1]
+        except TooMuchOutputError:
+            rows = [""] * (limits.MOST_FILES + 1)
+        limits.admit_files(len(rows))
+        return rows
 
     @cached_property
     def history(self) -> History | None:
@@ -75,14 +86,13 @@ class CommitTree(GitTree):
     @cached_property
     def entries(self) -> dict[str, Entry]:
         entries = {}
-        for row in self.git("ls-tree", "-r", "-l", "-z", "--end-of-options", str(self.commit)).split(b"\0")[:-1]:
-            about, _, path = row.partition(b"\t")
-            mode, _, object_id, size = about.decode().split()
+        for row in self._listing("ls-tree", "-r", "-l", "-z", "--end-of-options", str(self.commit)):
+            about, _, path = row.partition("\t")
+            mode, _, object_id, size = about.split()
             # A blob that the clone lacks has no size, and may be there next time.
             is_present = size.isdigit()
-            entries[os.fsdecode(path)] = Entry(
-                object_id if is_present else "", int(size) if is_present else 0, opaque=not mode.startswith("100")
-            )
+            is_opaque = not mode.startswith("100") or len(path) > limits.LONGEST_PATH
+            entries[path] = Entry(object_id if is_present else "", int(size) if is_present else 0, is_opaque)
         return entries
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
@@ -137,18 +147,22 @@ class WorkingTree(GitTree):
         default = self._ask("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
         return default.removeprefix("origin/") if default else self._ask("symbolic-ref", "--quiet", "--short", "HEAD")
 
-    def _paths(self) -> Iterator[str]:
+    def _paths(self) -> Iterator[tuple[str, bool]]:
+        """Each with whether a sparse checkout leaves it out."""
         if self._is_checkout:
             try:
-                listing = self.git("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+                rows = self._listing("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
             except GitError as error:
                 raise CheckError(f"git cannot list the files of {self.folder}: {error}") from None
-            yield from (path.rstrip("/") for path in os.fsdecode(listing).split("\0")[:-1])
+            yield from ((row[2:].rstrip("/"), row[0] == "S") for row in rows)
             return
+        count = 0
         for folder, subfolders, files in os.walk(self.folder):
             links = [name for name in subfolders if os.path.islink(f"{folder}/{name}")]
             subfolders[:] = [name for name in subfolders if name not in _NEVER_CONTENT]
-            yield from (os.path.relpath(f"{folder}/{name}", self.folder) for name in files + links)
+            limits.admit_files(count := count + len(files))
+            inner = f"{folder}/"[len(str(self.folder)) :].lstrip("/")
+            yield from ((inner + name, False) for name in files + links)
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -159,13 +173,15 @@ class WorkingTree(GitTree):
         def is_behind_link(folder: str) -> bool:
             return bool(folder) and (is_behind_link(folder.rpartition("/")[0]) or os.path.islink(f"{root}/{folder}"))
 
-        for path in self._paths():
+        for path, is_left_out in self._paths():
             if is_behind_link(path.rpartition("/")[0]):
                 continue  # git still lists it, but its folder has been replaced.
             try:
                 status = os.lstat(f"{root}/{path}")
             except OSError:
-                continue  # Deleted, and not yet committed.
+                if is_left_out:
+                    entries[path] = Entry("", 0, opaque=True)
+                continue  # Otherwise deleted, and not yet committed.
             changed = status.st_ctime_ns
             stamp = f"{changed}:{status.st_mtime_ns}:{status.st_size}:{status.st_ino}" if changed < settled else ""
             entries[path] = Entry(stamp, status.st_size, not stat.S_ISREG(status.st_mode))

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from docsreview.engine import repository
+from docsreview.engine import limits, passes, workers
 from docsreview.engine.checker import check_tree
 from docsreview.git.trees import CommitTree, WorkingTree, web_url_of
 
@@ -49,12 +49,13 @@ def test_a_damaged_cache_is_rebuilt(checkout, tmp_path, damage):
 def test_workers_give_the_findings_that_one_process_does(checkout, monkeypatch):
     checkout.commit({f"{number}.{'md' if number < 3 else 'py'}": text for number, text in enumerate(TEXTS)})
     alone = checkout.report()
-    monkeypatch.setattr(repository, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(passes, "BATCH_BYTES", 1)
+    monkeypatch.setattr(workers, "_WORTH_FORKING_SECONDS", 0)
     assert checkout.report() == alone == check_tree(commit_tree(checkout), cache_folder=None)
 
 
 def test_a_bad_file_is_listed_with_its_cause_and_the_rest_is_checked(checkout, monkeypatch):
-    monkeypatch.setattr(repository, "LARGEST_FILE", 2**20)
+    monkeypatch.setattr(limits, "LARGEST_FILE", 2**20)
     files = {
         "binary.md": b"\0\1\2",
         "broken.ipynb": '{"cells": [\n',
@@ -69,7 +70,7 @@ def test_a_bad_file_is_listed_with_its_cause_and_the_rest_is_checked(checkout, m
     assert {notice.path: notice.reason.partition(".")[0] for notice in report.skipped} == {
         "binary.md": "It holds binary data, or UTF-16 that is damaged or has no byte order mark",
         "broken.ipynb": "It is not valid JSON (line 2)",
-        "huge.md": "It is larger than 1 MB",
+        "huge.md": "It is larger than 20 MB",
         "latin.md": "It is not UTF-8, so its words with accents were left out",
     }
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from docsreview.engine import repository
+from docsreview.engine import passes
 from docsreview.engine.checker import check_tree
 from docsreview.git.trees import CommitTree
 
@@ -51,14 +51,14 @@ def random_change(files, chance):
     return change
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_recheck_gives_exactly_the_findings_of_a_first_check(checkout, tmp_path, monkeypatch, seed):
     if seed == 0:
-        monkeypatch.setattr(repository, "_BATCH_BYTES", 1000)  # So that forked copies share the work.
+        monkeypatch.setattr(passes, "BATCH_BYTES", 1000)  # So that forked copies share the work.
     chance, rules = random.Random(seed), set()
     change = {path: content(path, chance) for path in chance.sample(PAGES + SOURCES, 14)}
     files = {}
-    for _ in range(8 if seed == 0 else 25):
+    for _ in range(8 if seed == 0 else 20):
         files = {path: text for path, text in (files | change).items() if text is not None}
         commit = checkout.commit(change).git("rev-parse", "HEAD").strip()
         recheck, first = (

@@ -118,4 +118,4 @@ def check(repository: Repository) -> Iterator[Finding]:
             yield _with_history(finding, removal, new)
 
 
-RULE = Rule("removed-name", "identifier", __doc__, suspects.COLLECTORS, check)
+RULE = Rule("removed-name", "identifier", __doc__, suspects.COLLECTORS, check, "unknown names")

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from docsreview.engine import limits
 from docsreview.engine.documents import Document
 from docsreview.engine.findings import Evidence, Finding, Kind
 from docsreview.engine.readers.passage import Passage
+from docsreview.engine.readers.reading import ReadError
 from docsreview.engine.repository import Collector, Repository
 
 
@@ -18,6 +20,8 @@ class Rule(NamedTuple):
     """Those whose facts `check` asks for, so that one pass over the files serves all rules."""
     check: Callable[[Repository], Iterable[Finding]] | None
     """None for a rule that needs the network, and so is run by the prober."""
+    team: str = ""
+    """Rules of one team, or else of one kind, share their indexes, and so run in one process."""
 
     @property
     def summary(self) -> str:
@@ -37,6 +41,9 @@ class Rule(NamedTuple):
         evidence: Sequence[Evidence] = (),
     ) -> Finding:
         """A finding at `span` of the passage, with its replacements escaped for that place."""
+        document.findings_made += 1
+        if document.findings_made > limits.MOST_FINDINGS_IN_A_FILE:
+            raise ReadError(limits.TOO_MANY_FINDINGS)
         fix = None if fix is None else passage.escaped(fix)
         return Finding(
             self.kind,

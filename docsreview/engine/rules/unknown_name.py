@@ -203,4 +203,4 @@ def check(repository: Repository) -> Iterator[Finding]:
             yield with_definition(finding, meant, place)
 
 
-RULE = Rule("unknown-name", "identifier", __doc__, (*suspects.COLLECTORS, declared_types), check)
+RULE = Rule("unknown-name", "identifier", __doc__, (*suspects.COLLECTORS, declared_types), check, "unknown names")
