@@ -4,7 +4,7 @@ It knows nothing of Django, so that the engine can fork safely.
 """
 
 import gc
-import itertools
+import importlib
 import json
 import os
 import signal
@@ -13,42 +13,39 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from docsreview.engine.cache import Cache
 from docsreview.engine.checker import check_tree
+from docsreview.engine.contexts import Context, with_contexts
 from docsreview.engine.findings import CheckError, Finding
-from docsreview.engine.text import LINE_END, decode, printable
 from docsreview.engine.tree import Tree
 from docsreview.git.runner import GitError
 from docsreview.git.trees import CommitTree
 from docsreview.lifeline import when_parent_ends
 
-CONTEXT_LINES = 3
-MAX_CONTEXT_LENGTH = 300
-# A longer line is not stored. Its findings can still be fixed, as long as they do not move.
-MAX_SOURCE_LINE_LENGTH = 20_000
+# Most scans come to need these, which the engine imports late.
+_LATE_IMPORTS = ("pathspec", "pyromark", "rapidfuzz.process", "docsreview.git.moves", "docsreview.git.removals")
 
 
-def with_context(tree: Tree, findings: list[Finding]) -> Iterator[dict[str, Any]]:
+def with_context(tree: Tree, findings: list[Finding], cache_folder: Path | None = None) -> Iterator[dict[str, Any]]:
+    """In order of place. Only the files that have changed, or have findings on other lines now, are read."""
     ordered = sorted(findings, key=lambda finding: (finding.path, finding.line, finding.column))
-    by_path = {path: list(group) for path, group in itertools.groupby(ordered, lambda finding: finding.path)}
-    for group, data in zip(by_path.values(), tree.read(list(by_path)), strict=True):
-        if isinstance(data, OSError):
-            raise data
-        lines = LINE_END.split(printable(decode(data).text))
-        if not lines[-1]:
-            lines.pop()
-        for finding in group:
-            row = finding.line - 1
-            own = "".join(lines[row : row + 1])
-            yield {
-                **finding.as_json(),
-                "source_line": own if len(own) <= MAX_SOURCE_LINE_LENGTH else "",
-                "lines_before": [line[:MAX_CONTEXT_LENGTH] for line in lines[max(0, row - CONTEXT_LINES) : row]],
-                "lines_after": [line[:MAX_CONTEXT_LENGTH] for line in lines[row + 1 : row + 1 + CONTEXT_LINES]],
-            }
+    keys = [(tree.entries[finding.path].stamp, finding.line) for finding in ordered]
+    by_key = dict(zip(keys, ordered, strict=True))
+
+    def read(new: list[tuple[str, int]]) -> list[Context]:
+        found = dict(with_contexts(tree, map(by_key.__getitem__, new)))
+        return [found[by_key[key]] for key in new]
+
+    cache = Cache(cache_folder, f"{tree.name} contexts")
+    contexts = cache.remembered("contexts", list(by_key), read)
+    cache.save()
+    return ({**finding.as_json(), **contexts[key]._asdict()} for key, finding in zip(keys, ordered, strict=True))
 
 
 def main() -> None:
     gc.disable()  # The engine makes millions of small objects and next to no cycles.
+    for module in _LATE_IMPORTS:  # The request comes only after the fetch, so this time is free.
+        importlib.import_module(module)
     request = json.loads(sys.stdin.buffer.readline())
     when_parent_ends(lambda: os.killpg(os.getpid(), signal.SIGKILL))
     # Whatever else is printed must not get among the events.
@@ -74,7 +71,7 @@ def main() -> None:
             with_web_links=request["with_web_links"],
             progress=lambda *progress: emit("progress", progress),
         )
-        for finding in with_context(tree, report.findings):
+        for finding in with_context(tree, report.findings, Path(request["cache_folder"])):
             emit("finding", finding)
         emit(
             "report",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from docsreview.engine.contexts import CONTEXT_LINES, MAX_CONTEXT_LENGTH
 from docsreview.engine.edits import Edit, apply_edits
 from docsreview.engine.readers import language_of
 from docsreview.engine.text import printable, with_plain_line_ends
@@ -18,7 +19,6 @@ from docsreview.models import Finding, Presence, Repository, Scan, State, User, 
 from docsreview.models.finding import CODE, Origin
 from docsreview.models.stored_edit import quote_path, unquote_path
 from docsreview.services import files, identity, sources, triage, verdicts, verification
-from docsreview.services.engine_child import CONTEXT_LINES, MAX_CONTEXT_LENGTH
 from docsreview.services.files import TextFile
 from docsreview.services.jobs import Claim
 from docsreview.services.verdicts import Action, Choice
