@@ -11,41 +11,18 @@ import argparse
 import contextlib
 import multiprocessing
 import os
-import shutil
-import socket
 import statistics
-import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import django
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from tests.support.daemons import running_postgresql
+
 WARM_UP = 5
-
-
-@contextlib.contextmanager
-def postgresql(folder):
-    """A server with its default settings, on loopback. Yields its address, less a database's name."""
-    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) or [shutil.which("initdb")]
-    programs, data = Path(installed[-1]).parent, Path(folder, "postgresql")
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    data.mkdir()
-    owner = "postgres" if os.geteuid() == 0 else None
-    if owner:
-        os.chmod(folder, 0o711)
-        shutil.chown(data, owner)
-
-    def run(program, *arguments):
-        subprocess.run([programs / program, *arguments], user=owner, cwd=data, check=True, stdout=subprocess.DEVNULL)
-
-    run("initdb", "-D", data, "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync")
-    run("pg_ctl", "-D", data, "-w", "-l", data / "log", "-o", f"-h 127.0.0.1 -p {port} -k ''", "start")
-    try:
-        yield f"postgres://postgres@127.0.0.1:{port}"
-    finally:
-        run("pg_ctl", "-D", data, "-m", "immediate", "stop")
 
 
 def serve(pipe, folder, server, findings):
@@ -109,7 +86,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        server = stack.enter_context(postgresql(folder)) if options.postgresql else ""
+        server = stack.enter_context(running_postgresql()).url("").rstrip("/") if options.postgresql else ""
         compare(folder, server, (1000, options.findings), options.repeats)
 
 

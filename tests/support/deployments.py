@@ -1,24 +1,23 @@
 """The two ways to run the product, as real processes: all under `docsreview serve`, or each started by itself."""
 
 import contextlib
-import itertools
 import json
 import os
 import secrets
+import shutil
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
+import psycopg
 import requests
 
 from tests.support.daemons import running_postgresql, running_redis
-from tests.support.server import Server
+from tests.support.server import COMMAND, Server
 from tests.support.tools import PATIENCE_SECONDS, ROOT, free_port, wait_for
 from tests.support.visitors import Visitor
-
-_CELERY = ("celery", "--app=docsreview", "--quiet")
-_WORKER = (*_CELERY, "worker", "--pool=threads", "--without-mingle", "--without-gossip", "--without-heartbeat")
 
 
 def kill_with_descendants(process):
@@ -30,7 +29,7 @@ def kill_with_descendants(process):
 
 
 class Deployment:
-    """A subclass has `url`, `output`, `workers` and `_connect`."""
+    """A subclass has `url`, `output`, `_supervisors` and `connect`."""
 
     def __init__(self, folder, variables):
         self.folder = folder
@@ -53,7 +52,7 @@ class Deployment:
         self.admin, *self.reviewers = (Visitor(self.url, *each) for each in self._people)
 
     def rows(self, query):
-        with contextlib.closing(self._connect()) as connection:
+        with contextlib.closing(self.connect()) as connection:
             return connection.execute(query).fetchall()
 
     def value(self, query):
@@ -65,6 +64,14 @@ class Deployment:
 
     def settle(self):
         wait_for(self.is_idle, "every job to end")
+
+    @property
+    def workers(self):
+        children = [child for each in self._supervisors for child in each.children()]
+        return [each for each in children if "worker" in (each.as_dict(["cmdline"])["cmdline"] or ())]
+
+    def kill(self, worker):
+        worker.kill()
 
     def worker_at(self, port):
         """The worker that has a connection from that port, itself or through git."""
@@ -99,53 +106,46 @@ class Embedded(Deployment):
         return self.server.output
 
     @property
-    def workers(self):
-        children = psutil.Process(self.server.process.pid).children()
-        return [each for each in children if each.status() != psutil.STATUS_ZOMBIE and "worker" in each.cmdline()]
+    def _supervisors(self):
+        return [psutil.Process(self.server.process.pid)]
 
-    def _connect(self):
+    def connect(self):
         return sqlite3.connect(self.server.data / "docsreview.sqlite3", timeout=PATIENCE_SECONDS)
 
 
 class Cluster(Deployment):
-    """On PostgreSQL and Redis. Every process has a data folder of its own, as if on a machine of its own."""
+    """On PostgreSQL and Redis. Every role has a data folder of its own, as if on a machine of its own."""
 
-    def start(self, stack, forge_url, token, reviewers, database_options=""):
+    _connection = None
+
+    def start(self, stack, forge_url, token, reviewers, workers=("scans", "publishing"), database_options=""):
         self.database = stack.enter_context(running_postgresql(database_options))
         self.broker = stack.enter_context(running_redis())
         self.variables |= {"DATABASE_URL": self.database.url(), "CELERY_BROKER_URL": self.broker.url}
         self.variables |= {f"DOCSREVIEW_{name}_KEY": secrets.token_urlsafe(48) for name in ("SECRET", "ENCRYPTION")}
         self._seed(self.folder / "web", forge_url, token, reviewers)
-        self._stack, self._numbers, self.workers = stack, itertools.count(1), []
-        self.url = f"http://127.0.0.1:{free_port()}"
-        web = ("gunicorn", "docsreview.wsgi", "--threads=8", "--no-control-socket", "--log-level=warning")
-        self.web = self._spawn("web", *web, f"--bind={self.url.removeprefix('http://')}")
-        self.scheduler = self._spawn("scheduler", *_CELERY, "beat")
+        address = f"127.0.0.1:{free_port()}"
+        self.url = f"http://{address}"
+        self._spawn(stack, "web", "web", f"--bind={address}")
+        self._spawn(stack, "scheduler", "scheduler")
+        self._supervisors = [self._spawn(stack, f"{kind}-{at}", "worker", kind) for at, kind in enumerate(workers)]
         wait_for(self.is_healthy, "the web server to start")
         self._let_people_in()
         return self
 
-    def add_worker(self, queues="scans,publishing,upkeep", concurrency=3):
-        name = f"worker-{next(self._numbers)}"
-        options = (f"--queues={queues}", f"--concurrency={concurrency}", f"--hostname={name}@%h")
-        self.workers.append(self._spawn(name, *_WORKER, *options))
-
-    def _spawn(self, name, *command):
+    def _spawn(self, stack, name, *arguments):
         variables = {**self.variables, "DOCSREVIEW_DATA": str(self.folder / name)}
         with (self.folder / "log").open("a") as log:
-            # Through the lifeline, so that nothing outlives a test run that is itself killed.
-            process = psutil.Popen(
-                [sys.executable, "-P", "-m", "docsreview.lifeline", *command],
-                cwd=self.folder,
-                env=variables,
-                start_new_session=True,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-            )
-        self._stack.callback(process.communicate)
-        self._stack.callback(kill_with_descendants, process)
+            process = psutil.Popen([COMMAND, *arguments], env=variables, stdout=log, stderr=log)
+        stack.callback(process.wait)
+        stack.callback(kill_with_descendants, process)
         return process
+
+    def kill(self, worker):
+        """Its files go too, so that whichever worker takes over has none of them."""
+        files = Path(worker.cwd(), "repositories")
+        worker.kill()
+        shutil.rmtree(files, ignore_errors=True)
 
     def is_healthy(self):
         with contextlib.suppress(requests.ConnectionError):
@@ -155,5 +155,14 @@ class Cluster(Deployment):
     def output(self):
         return (self.folder / "log").read_text()
 
-    def _connect(self):
+    def connect(self):
         return self.database.connect()
+
+    def rows(self, query):
+        # A new connection is a new process, which is too much for each turn of a wait.
+        if self._connection is None or self._connection.broken:
+            self._connection = self.connect()
+        try:
+            return self._connection.execute(query).fetchall()
+        except psycopg.OperationalError:
+            return super().rows(query)

@@ -1,5 +1,6 @@
 """A real Gitea, on loopback."""
 
+import contextlib
 import itertools
 import os
 import pwd
@@ -170,8 +171,8 @@ def _is_up(url):
         return False
 
 
-@pytest.fixture(scope="session")
-def gitea():
+@contextlib.contextmanager
+def running_gitea():
     installed = shutil.which("gitea") or shutil.which(TOOLS / "gitea/bin/gitea")
     if not installed:
         pytest.skip("Gitea is not installed. Put it on PATH, or run .ci/tools.")
@@ -202,3 +203,9 @@ def gitea():
                 yield site
             finally:
                 process.kill()
+
+
+@pytest.fixture(scope="session")
+def gitea():
+    with running_gitea() as site:
+        yield site

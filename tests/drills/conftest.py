@@ -1,0 +1,66 @@
+import contextlib
+import shutil
+
+import pytest
+
+from tests.checkouts import Checkout
+from tests.drills.gate import gate_to
+from tests.drills.projects import Project, pages
+from tests.support.daemons import postgresql_programs
+from tests.support.deployments import Cluster, Embedded
+
+# What takes a minute by default takes seconds here.
+HASTE = {"DOCSREVIEW_LEASE_SECONDS": "3", "DOCSREVIEW_FORGE_TIMEOUT_SECONDS": "3"}
+REVIEWERS = 8
+WORKERS = ("scans", "scans", "publishing")
+
+
+@pytest.fixture(scope="package")
+def shared_gate(gitea):
+    with gate_to(gitea.url) as gate:
+        yield gate
+
+
+@pytest.fixture(scope="package")
+def shared_cluster(tmp_path_factory, gitea, shared_gate):
+    if not postgresql_programs() or not shutil.which("redis-server"):
+        pytest.skip("PostgreSQL or Redis is not installed. Install both, or run .ci/tools.")
+    with contextlib.ExitStack() as stack:
+        cluster = Cluster(tmp_path_factory.mktemp("cluster"), HASTE)
+        # The server crashes, but the machine does not, so what it has written need not reach the disk.
+        yield cluster.start(stack, shared_gate.url, gitea.token("owner"), REVIEWERS, WORKERS, "-c fsync=off")
+
+
+@pytest.fixture(scope="package")
+def shared_embedded(tmp_path_factory, gitea, shared_gate):
+    with contextlib.ExitStack() as stack:
+        embedded = Embedded(tmp_path_factory.mktemp("embedded"), HASTE)
+        yield embedded.start(stack, shared_gate.url, gitea.token("owner"), REVIEWERS)
+
+
+@pytest.fixture
+def gate(shared_gate):
+    yield shared_gate
+    shared_gate.release_all()
+
+
+@pytest.fixture
+def deployment(request, gate):
+    """The cluster, unless the test is parametrized with "embedded"."""
+    deployment = request.getfixturevalue(f"shared_{getattr(request, 'param', 'cluster')}")
+    start = len(deployment.output)
+    yield deployment
+    print(deployment.output[start:])
+    assert "A job failed" not in deployment.output[start:]
+
+
+@pytest.fixture
+def project(deployment, gitea, tmp_path):
+    """Scanned, with a fault of two places accepted and another dismissed."""
+    checkout = Checkout(tmp_path / "checkout")
+    checkout.git("remote", "remove", "origin")
+    project = Project(deployment, gitea, checkout, pages(0, 2)).add()
+    project.wait_until_scanned()
+    project.decide_all("recieve", "accepted")
+    project.decide_all("seperate", "dismissed")
+    return project
