@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -51,10 +52,21 @@ def commit_ten_changes(tree: Path, chance: random.Random) -> None:
     subprocess.run(["git", *identity, "commit", "-q", "-m", "Change", "--", *changed], cwd=tree, check=True)
 
 
+@contextlib.contextmanager
+def without_facts() -> Iterator[None]:
+    """The check starts from nothing but the word lists, and pays for writing its cache."""
+    kept = {path: path.with_suffix(".aside") for path in Path(os.environ["XDG_CACHE_HOME"]).glob("*/*.facts")}
+    for path, aside in kept.items():
+        path.rename(aside)
+    yield
+    for path, aside in kept.items():
+        aside.rename(path)
+
+
 def peak_megabytes(tree: Path) -> float:
     """Across all processes, with shared pages counted once."""
     peak = 0
-    with psutil.Popen([*OURS, "--no-cache"], cwd=tree, stdout=subprocess.DEVNULL) as process:
+    with without_facts(), psutil.Popen(OURS, cwd=tree, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(True)]))
@@ -71,7 +83,8 @@ def measure(tree: Path, rounds: int) -> str:
         seconds, rechecked = timed(tree, OURS)
         times["recheck"].append(seconds)
         times["rust"].append(timed(tree, *RUST_TOOLS)[0])
-        seconds, first = timed(tree, [*OURS, "--no-cache"])
+        with without_facts():
+            seconds, first = timed(tree, OURS)
         times["first"].append(seconds)
         times["codespell"].append(timed(tree, CODESPELL)[0])
         if json.loads(rechecked) != json.loads(first):

@@ -133,10 +133,11 @@ class Cache:
 
     def packed(self) -> dict[str, bytes | None]:
         """The tables that were used. None stands for one that has not changed."""
-        return self._packed | {
+        own = {
             name: pickle.dumps(table, pickle.HIGHEST_PROTOCOL) if name in self._changed else None
             for name, table in (self._used.items() if self._path else ())
         }
+        return own | self._packed
 
     def take_over(self, packed: dict[str, bytes | None]) -> None:
         self._packed |= packed

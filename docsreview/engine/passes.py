@@ -1,6 +1,7 @@
 """One pass over some files: reading each, and running functions on it. An error in one file stays with that file."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from docsreview.engine import limits
@@ -75,8 +76,9 @@ def run_pass(
     facts: Mapping[Callable[[Document], Any], Mapping[str, Any]],
     functions: Sequence[Callable[..., Any]],
     jobs: Mapping[str, tuple[Any, ...]],
-) -> Iterator[dict[str, Row]]:
-    """The rows of one batch after another. `jobs` has each file's arguments, and `facts` what is known of the files."""
+    progress: Callable[[int], None],
+) -> Iterator[tuple[str, Row]]:
+    """`jobs` has each file's arguments, and `facts` what is known of the files. `progress` gets a count of files."""
 
     def row_of(path: str, data: bytes | OSError) -> Row:
         document = _open(path, data, roles[path])
@@ -96,4 +98,7 @@ def run_pass(
                     rows[path] = [Failure(limits.TOO_SLOW, may_pass=True)] * len(functions)
         return rows
 
-    return in_parallel_if_long(work, list(_batches(tree, list(jobs))))
+    batches = list(_batches(tree, list(jobs)))
+    files_before = list(accumulate(map(len, batches), initial=0))
+    for rows in in_parallel_if_long(work, batches, lambda number: progress(files_before[number])):
+        yield from rows.items()

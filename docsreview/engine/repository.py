@@ -4,6 +4,7 @@ All work on a file's text goes through `facts` or `each`. Both take a pure funct
 parallel, and cache its result, which must therefore pickle.
 """
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ from docsreview.engine.roles import Role, role_of
 from docsreview.engine.settings import Settings
 from docsreview.engine.text import UNDECODED
 from docsreview.engine.tree import Tree
-from docsreview.engine.workers import can_share, in_parallel
+from docsreview.engine.workers import in_parallel
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")
@@ -150,17 +151,21 @@ class Repository:
         return result
 
     def side_by_side(self, work: Callable[[Argument], Result], tasks: Sequence[Argument]) -> Iterator[Result]:
-        """Runs each task on a forked copy of this repository, and takes over what the copies cached and noticed."""
-        if self._size < passes.BATCH_BYTES or not can_share(len(tasks)):
+        """Some tasks run on forked copies of this repository, and it takes over what those cached and noticed."""
+        if self._size < passes.BATCH_BYTES:
             yield from map(work, tasks)
             return
 
-        def on_copy(task: Argument) -> tuple[Result, dict[str, bytes | None], dict[str, str]]:
+        original = os.getpid()
+
+        def run(task: Argument) -> tuple[Result, dict[str, bytes | None], dict[str, str]]:
+            if os.getpid() == original:
+                return work(task), {}, {}
             self.cache.branch_off()
             return work(task), self.cache.packed(), self._notices
 
         self._progress = None
-        for result, tables, notices in in_parallel(on_copy, tasks):
+        for result, tables, notices in in_parallel(run, tasks):
             self.cache.take_over(tables)
             for notice in notices.items():
                 self.notice(*notice)
@@ -169,9 +174,8 @@ class Repository:
     def _run(
         self, functions: Sequence[Callable[..., Any]], jobs: Mapping[str, tuple[Any, ...]], stage: str
     ) -> Iterator[tuple[str, Row]]:
-        done = 0
-        for rows in run_pass(self.tree, self.roles, self._facts, functions, jobs):
-            yield from rows.items()
-            done += len(rows)
+        def progress(done: int) -> None:
             if self._progress:
                 self._progress(stage, done, len(jobs))
+
+        return run_pass(self.tree, self.roles, self._facts, functions, jobs, progress)

@@ -1,6 +1,7 @@
 """Which files hold this repository's own prose."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from docsreview.engine.readers import suffix_of
@@ -28,17 +29,17 @@ _FOREIGN_FOLDER = regex(
     re.VERBOSE,
 )
 _FOREIGN_FILE = regex(
-    r"""(?:^|/)(?:
+    r"""(?:
           (?:licen[cs]e|copying|notice|patents|authors|contributors|thanks|credits|third[-_]party[-_]?(?:notice|licen)\w*)(?:[-_.][^/]*)?
             (?<!\.py)(?<!\.go)(?<!\.js)(?<!\.ts)(?<!\.rs)
         | zz_generated[^/]* | versioneer\.py | gradlew | mvnw | config\.guess | config\.sub | ltmain\.sh
         | [^/]*(?:\.pb|\.pb\.gw|_pb2|_pb2_grpc|[._]generated|\.designer|\.bundle)\.\w+
-    )$""",
+    )""",
     re.VERBOSE,
 )
-_TEST = regex(
-    r"(?:^|/)(?:_*tests?_*|specs?(?=/.*\.rb)|e2e)/|(?:^|/)test_[^/]*$|[-_.](?:tests?|spec|unittest)\.\w+$|(?:^|/)conftest\.py$"
-)
+_TEST_FOLDER = regex(r"(?:^|/)(?:_*tests?_*|e2e)/")
+_RUBY_SPEC = regex(r"(?:^|/)specs?/.*\.rb")
+_TEST_FILE = regex(r"^test_|[-_.](?:tests?|spec|unittest)\.\w+$|^conftest\.py$")
 _GENERATED_HEADER = regex(
     r"""@generated\b
     | \bdo[ ]not[ ](?:edit|modify)(?:[ ]this[ ]file|[ ]by[ ]hand|[ ]manually|[ ]directly|[ ]?[.!\n-])
@@ -55,14 +56,21 @@ _END_OF_HEADER = regex(r"\n(?:def|class|func|fn|pub|public|import|from|use|##) "
 _GENERATED_PART = regex(r"doctoc|\btoc\b|table of contents|<!-- *(?:start|begin)")
 
 
+@lru_cache(maxsize=256)
+def _role_of_folder(folder: str) -> Role:
+    return "names" if _FOREIGN_FOLDER.search(folder) else "test" if _TEST_FOLDER.search(folder) else "own"
+
+
 def role_of(path: str) -> Role | None:
     """None for a file that is not worth reading."""
     path = path.lower()
     if suffix_of(path) in _UNREAD_SUFFIXES or path.endswith(_UNREAD_NAMES):
         return None
-    if _FOREIGN_FOLDER.search(path) or _FOREIGN_FILE.search(path):
+    folder, _, name = path.rpartition("/")
+    if (role := _role_of_folder(f"{folder}/")) == "names" or _FOREIGN_FILE.fullmatch(name):
         return "names"
-    return "test" if _TEST.search(path) else "own"
+    is_ruby_spec = ".rb" in path and _RUBY_SPEC.search(path)
+    return "test" if is_ruby_spec or (("test" in name or "spec" in name) and _TEST_FILE.search(name)) else role
 
 
 def is_generated(path: str, text: str) -> bool:

@@ -14,7 +14,7 @@ from docsreview.engine.names.near_index import RealNames
 from docsreview.engine.names.siblings import are_siblings
 from docsreview.engine.names.spelling import is_compound, key_of, with_words_replaced, words_of
 from docsreview.engine.names.suspects import unknown_names
-from docsreview.engine.names.type_index import declared_types, main_type
+from docsreview.engine.names.type_index import main_type
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import code_census, has_name, prose_census
 
@@ -151,10 +151,8 @@ def _names_by_folder(repository: Repository) -> dict[str, list[str]]:
 
 def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
     """A file is about its main type, so a name of nearly the same words is most likely that."""
-    if not name[0].isupper() or "_" in name:
-        return
-    own = main_type(path, repository.facts(declared_types).get(path, {}))
-    if own and are_siblings(name, own) and not tells_history(path):
+    own = repository.facts(main_type).get(path) if name[0].isupper() and "_" not in name else None
+    if own and name[-1:].lower() == own[-1:].lower() and are_siblings(name, own) and not tells_history(path):
         words, own_words = words_of(name), words_of(own)
         if (
             len(words) > 2

@@ -47,7 +47,7 @@ _LABEL = regex(
     r"|\]\[[^\]]*\Z|(?:id|name|href)=\"[^\"]*\Z"
 )
 _HISTORY_PAGE = regex(
-    r"(?i)change_?-?log|changes|history|(?<![a-z])news|release|what-?_?s-?_?new|migrat|upgrad|deprecat|announce"
+    r"change_?-?log|changes|history|(?<![a-z])news|release|what-?_?s-?_?new|migrat|upgrad|deprecat|announce"
     r"|(?:^|/)_?(?:blog|posts|archived?|proposals?|rfcs?|[a-z]{1,2}eps?|adrs?|designs?|versioned_docs|v?\d+\.[\dx.]+)[/.]"
 )
 _ABOUT_THE_PAST = regex(
@@ -76,9 +76,15 @@ def marked_words(document: Document) -> str:
 
 
 @cache
+def _is_a_history_folder(folder: str) -> bool:
+    return _HISTORY_PAGE.search(f"{folder}/") is not None
+
+
+@cache
 def tells_history(path: str) -> bool:
     """Changelogs, migration guides and proposals name what is not in today's code on purpose."""
-    return _HISTORY_PAGE.search(path) is not None
+    folder, _, name = path.lower().rpartition("/")
+    return _is_a_history_folder(folder) or _HISTORY_PAGE.search(name) is not None
 
 
 class Mention:

@@ -9,7 +9,7 @@ from docsreview.engine.names.copies import Copy
 from docsreview.engine.names.mentions import mentions_of
 from docsreview.engine.names.siblings import contrast
 from docsreview.engine.names.spelling import words_of
-from docsreview.engine.names.type_index import declared_types, main_type
+from docsreview.engine.names.type_index import main_type
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
 from docsreview.engine.vocabulary import has_name, prose_census
@@ -47,6 +47,8 @@ def _is_copied(line: str, own: str, sibling: str, theirs: dict[str, list[str]]) 
         return True
     if len(line.split()) < _FEWEST_WORDS:
         return False
+    if line not in about_itself and line not in theirs.get(own, ()) and not (words and words[0].capitalize() in line):
+        return False
     if _OPENS_THE_LINE.match(before):
         is_swapped = words and line in theirs.get(own, ()) and not _IS_AN_ALTERNATIVE.search(after)
         return bool(is_swapped) or line in about_itself
@@ -59,9 +61,8 @@ def _is_copied(line: str, own: str, sibling: str, theirs: dict[str, list[str]]) 
 def copied_lines(repository: Repository) -> dict[str, tuple[str, list[tuple[str, str]]]]:
     """For each file, its main type, and each sibling's name with the line that names it."""
     homes: dict[str, dict[str, str]] = defaultdict(dict)
-    types = repository.facts(declared_types)
-    for path, declared in types.items():
-        if repository.roles[path] == "own" and (name := main_type(path, declared)):
+    for path, name in repository.facts(main_type).items():
+        if repository.roles[path] == "own":
             homes[path.rpartition("/")[0]][name] = path
     pairs = list(_suspect_pairs(repository, homes))
     wanted = defaultdict(set)

@@ -1,9 +1,12 @@
 """Telling that two names belong to one family, and how they differ."""
 
+from functools import lru_cache
+
 from docsreview.engine.names.near import differing_words
 from docsreview.engine.names.spelling import words_of
 
 
+@lru_cache(maxsize=256)  # One pair is asked about line after line.
 def contrast(one: str, other: str) -> tuple[str, str] | None:
     """The word of each, when that is all that tells them apart, as in `read_header` and `write_header`."""
     own = words_of(one)

@@ -1,7 +1,7 @@
 """The repository's own types, and the members that each has or inherits."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from docsreview.engine.documents import Document, tokens_of
@@ -37,9 +37,10 @@ def declared_types(document: Document) -> dict[str, tuple[str, ...]]:
     return types
 
 
-def main_type(path: str, types: Collection[str]) -> str | None:
+def main_type(document: Document) -> str | None:
     """The one that the file is named after, or its only one."""
-    stem = key_of(path.rpartition("/")[2].partition(".")[0])
+    types = document.fact(declared_types)
+    stem = key_of(document.path.rpartition("/")[2].partition(".")[0])
     named = [name for name in types if key_of(name) == stem] or list(types)
     return named[0] if len(named) == 1 and is_compound(named[0]) else None
 

@@ -37,7 +37,7 @@ from docsreview.engine.names import copies
 from docsreview.engine.names.definitions import declaration_evidence
 from docsreview.engine.names.languages import source_of
 from docsreview.engine.names.sibling_files import copied_lines, copies_on_lines
-from docsreview.engine.names.type_index import declared_types
+from docsreview.engine.names.type_index import main_type
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 
@@ -82,4 +82,4 @@ def check(repository: Repository) -> Iterator[Finding]:
         yield from findings
 
 
-RULE = Rule("copied-text", "identifier", __doc__, (copied_within_file, declared_types, code_names, prose_tokens), check)
+RULE = Rule("copied-text", "identifier", __doc__, (copied_within_file, main_type, code_names, prose_tokens), check)

@@ -37,7 +37,7 @@ from docsreview.engine.names.guesses import Guess, guesses_by_file, with_headers
 from docsreview.engine.names.mentions import Mention, mentions_of, tells_history
 from docsreview.engine.names.near import Likeness, is_plural_of
 from docsreview.engine.names.spelling import convention_of, is_compound, words_of
-from docsreview.engine.names.type_index import declared_types
+from docsreview.engine.names.type_index import main_type
 from docsreview.engine.nearness import edits_between
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
@@ -203,4 +203,4 @@ def check(repository: Repository) -> Iterator[Finding]:
             yield with_definition(finding, meant, place)
 
 
-RULE = Rule("unknown-name", "identifier", __doc__, (*suspects.COLLECTORS, declared_types), check, "unknown names")
+RULE = Rule("unknown-name", "identifier", __doc__, (*suspects.COLLECTORS, main_type), check, "unknown names")
