@@ -77,7 +77,7 @@ class TextFormatter(JsonFormatter):
         line = " ".join([start, *(f"{name}={json.dumps(value)}" for name, value in event.items())])
         lines = [line, *(f"  {each}" for each in traceback.splitlines())]
         # A name from a repository must neither start a line of its own nor steer the terminal.
-        return "\n".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda bad: repr(bad[0])[1:-1], each) for each in lines)
+        return "\n".join("".join(c if c.isprintable() else repr(c)[1:-1] for c in each) for each in lines)
 
 
 def configuration() -> dict[str, Any]:

@@ -6,6 +6,7 @@ from django.urls import include, path
 from docsreview.views import (
     activity,
     add_repository,
+    audit,
     deciding,
     dismissal_rules,
     exports,
@@ -24,6 +25,7 @@ from docsreview.views import (
     pull_requests,
     repository_settings,
     sign_in,
+    status,
     triage,
     webhooks,
 )
@@ -71,6 +73,7 @@ _REPOSITORY = [
     path("settings/organisations/", members.invite_organisation, name="invite-organisation"),
     path("settings/organisations/<int:organisation_id>/remove/", members.drop_organisation, name="drop-organisation"),
     path("settings/members/<int:user_id>/remove/", members.shut_out, name="shut-out"),
+    path("settings/audit/", audit.of_repository, name="repository-audit"),
     path("settings/remove/", repository_settings.remove, name="remove-repository"),
 ]
 
@@ -89,6 +92,10 @@ urlpatterns = [
     path("webhooks/<int:repository_id>/", webhooks.receive, name="webhook"),
     path("people/", people.page, name="people"),
     path("people/<int:user_id>/", people.set_standing, name="set-standing"),
+    path("audit/", audit.page, name="audit"),
+    path("status/", status.page, name="status"),
+    path("status/<slug:task>/<int:job_id>/retry/", status.retry, name="retry-job"),
+    path("status/retry/", status.retry_scans, name="retry-scans"),
     path("forges/", forges.page, name="forges"),
     path("forges/new/<slug:kind>/", forges.add, name="add-forge"),
     path("forges/<slug:slug>/", forges.edit, name="edit-forge"),

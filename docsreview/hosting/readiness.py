@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 
 import django
+from django.apps import apps
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -17,8 +18,9 @@ _MIGRATION_LOCK = 0x646F6373
 @contextlib.contextmanager
 def application() -> Iterator[None]:
     """Models and services can be imported only inside this."""
-    os.environ["DJANGO_SETTINGS_MODULE"] = "docsreview.settings"
-    django.setup()
+    if not apps.ready:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "docsreview.settings"
+        django.setup()
     try:
         yield
     except OperationalError as error:

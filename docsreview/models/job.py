@@ -14,6 +14,7 @@ class Job(models.Model):
     """Work for a worker. The row is the truth; a message only says to look at it."""
 
     task_name: ClassVar[str]
+    noun: ClassVar[str]
 
     state = models.CharField(max_length=10, choices=JobState.choices, default=JobState.QUEUED)
     # Counts the claims, so that a worker that was given up for dead cannot write over its successor.

@@ -1,4 +1,5 @@
 from django.db import models
+from django.urls import reverse
 
 from docsreview.models.job import Job
 
@@ -7,12 +8,16 @@ class LinkCheck(Job):
     """A repository's external links as its last scan saw them, and the job of probing them."""
 
     task_name = "probe_links"
+    noun = "link check"
 
     repository = models.OneToOneField("Repository", models.CASCADE, related_name="link_check")
     # The engine's WebLinks, each as a list.
     links = models.JSONField(default=list)
     # For each address that the last run could learn nothing of, why: the network was down, or time ran out.
     unreached = models.JSONField(default=dict)
+
+    def get_absolute_url(self) -> str:
+        return reverse("links", args=[self.repository_id])
 
 
 class ProbedAddress(models.Model):

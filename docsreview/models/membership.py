@@ -1,4 +1,10 @@
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
+
+# An outage is not lost access, but the forge's word does not stand for ever.
+FORGE_ACCESS_LASTS = timedelta(hours=24)
 
 
 class Role(models.IntegerChoices):
@@ -24,3 +30,7 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "repository"], name="one_role_in_a_repository")]
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        return self.checked_at is None or self.checked_at <= timezone.now() - FORGE_ACCESS_LASTS

@@ -18,6 +18,7 @@ class PullRequest(Job):
     """A batch of accepted findings, and the job of proposing it at the forge. The job runs again for each update."""
 
     task_name = "publish"
+    noun = "pull request"
 
     # What was asked for.
     repository = models.ForeignKey("Repository", models.CASCADE, related_name="pull_requests")

@@ -1,10 +1,12 @@
 from django.db import models
+from django.urls import reverse
 
 from docsreview.models.job import Job, JobState
 
 
 class Scan(Job):
     task_name = "scan"
+    noun = "scan"
 
     repository = models.ForeignKey("Repository", models.CASCADE, related_name="scans")
     branch = models.CharField(max_length=255, default="")
@@ -29,3 +31,6 @@ class Scan(Job):
                 name="one_scan_runs_and_one_waits",
             )
         ]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('overview', args=[self.repository_id])}#scans"

@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from docsreview.errors import UserError
-from docsreview.models import AdminLink, User
+from docsreview.models import Act, AdminLink, User
+from docsreview.services import audit
 
 LIFETIME = timedelta(hours=24)
 SPENT = "This link has been used or has expired. Run manage.py adminlink on the server for a new one."
@@ -35,6 +36,7 @@ def issue(username: str = "") -> str:
     token = secrets.token_urlsafe(32)
     AdminLink.objects.all().delete()
     AdminLink.objects.create(digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME)
+    audit.record(None, Act.ADMIN_LINK_ISSUED, detail=f"for {user or 'a new admin'}")
     return reverse("welcome", args=[token])
 
 
@@ -50,4 +52,5 @@ def redeem(link: AdminLink, save_user: Callable[[], User]) -> User:
     user = save_user()
     user.is_superuser = user.is_active = True
     user.save()
+    audit.record(user, Act.ADMIN_LINK_USED)
     return user

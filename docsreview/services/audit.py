@@ -1,7 +1,8 @@
 """The audit trail. Record an act inside its own transaction, so that both happen or neither does."""
 
+import contextlib
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -11,7 +12,18 @@ from docsreview.engine.text import printable
 from docsreview.models import Act, AuditEntry, PullRequest, Repository, User
 
 TOPICS = {"people": "People", "repository": "Repositories", "pull-request": "Pull requests", "site": "Site"}
-_MAX_DETAIL_LENGTH = 2000
+_MAX_DETAIL_LENGTH = 4000
+_SETTINGS = {
+    "branch": "branch",
+    "scan_every_hours": "hours between scans",
+    "issue_labels": "labels of issues",
+    "probes_links": "probing of external links",
+    "title_prefix": "start of titles",
+    "wants_sign_off": "sign-off",
+    "opens_drafts": "drafts",
+    "splits_by_kind": "splitting by kind",
+    "may_fork_private": "forking although private",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -39,15 +51,22 @@ def record_pull_request(user: User | None, act: Act, pull_request: PullRequest) 
     record(user, act, pull_request.repository, ", ".join(filter(None, facts)))
 
 
-def record_settings(user: User, repository: Repository, old: Mapping[str, object], new: Mapping[str, object]) -> None:
-    """Only what differs, and nothing if nothing does."""
-    changes = [
-        f"{name}: {_worded(old.get(name))} → {_worded(new.get(name))}"
-        for name in {**old, **new}
-        if old.get(name) != new.get(name)
-    ]
-    if changes:
-        record(user, Act.SETTINGS_CHANGED, repository, "; ".join(changes))
+@contextlib.contextmanager
+def settings_change(user: User, repository: Repository) -> Iterator[None]:
+    """A transaction that records how the repository's settings differ at its end."""
+    with transaction.atomic():
+        repository.lock()
+        old = _settings(repository)
+        yield
+        new = _settings(repository)
+        changed = [name for name in old | new if old.get(name) != new.get(name)]
+        if changes := [f"{name}: {_worded(old.get(name))} → {_worded(new.get(name))}" for name in changed]:
+            record(user, Act.SETTINGS_CHANGED, repository, "; ".join(changes))
+
+
+def _settings(repository: Repository) -> dict[str, object]:
+    stored = Repository.with_removed.values("check_settings", *_SETTINGS).get(pk=repository.pk)
+    return {**stored["check_settings"], **{label: stored[field] for field, label in _SETTINGS.items()}}
 
 
 def _worded(value: object) -> str:
@@ -62,6 +81,6 @@ def search(entries: QuerySet[AuditEntry], topic: str, query: str) -> QuerySet[Au
     """Newest first, those of the topic that have every word."""
     for word in query.split():
         acts = [act for act in Act if word.lower() in act.label]
-        names = Q(username__icontains=word) | Q(repository_name__icontains=word) | Q(address=word)
+        names = Q(username__icontains=word) | Q(repository_name__icontains=word)
         entries = entries.filter(names | Q(detail__icontains=word) | Q(act__in=acts))
     return (entries.filter(act__startswith=f"{topic}.") if topic in TOPICS else entries).order_by("-id")

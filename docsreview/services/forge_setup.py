@@ -9,8 +9,9 @@ from django.db import transaction
 from docsreview.errors import UserError
 from docsreview.forges import CLIENTS
 from docsreview.git.addresses import parse_site
-from docsreview.models import Forge
+from docsreview.models import Act, Forge, Repository, User
 from docsreview.models.sealing import seal, unseal
+from docsreview.services import audit
 
 
 class _Application(NamedTuple):
@@ -59,11 +60,13 @@ def next_slug(kind: str) -> str:
 
 
 @transaction.atomic
-def add_forge(kind: str, url: str, client_id: str, client_secret: str) -> Forge:
+def add_forge(kind: str, url: str, client_id: str, client_secret: str, *, by: User | None = None) -> Forge:
     fields = {"kind": kind, "slug": next_slug(kind), "client_id": client_id}
     forge, is_new = Forge.objects.get_or_create({**fields, "sealed_client_secret": seal(client_secret)}, url=url)
     if not is_new and credentials(forge) != (client_id, client_secret):
         raise UserError(f"{forge} is already set up. Edit it to change its client ID or secret.")
+    if is_new:
+        audit.record(by, Act.FORGE_ADDED, detail=url)
     return forge
 
 
@@ -71,15 +74,20 @@ def credentials(forge: Forge) -> tuple[str, str]:
     return forge.client_id, unseal(forge.sealed_client_secret)
 
 
-def set_credentials(forge: Forge, client_id: str, client_secret: str) -> None:
+@transaction.atomic
+def set_credentials(forge: Forge, client_id: str, client_secret: str, *, by: User | None = None) -> None:
     """An empty secret keeps the present one."""
     forge.client_id = client_id
     forge.sealed_client_secret = (seal(client_secret) or forge.sealed_client_secret) if client_id else ""
     forge.save()
+    audit.record(by, Act.FORGE_CHANGED, detail=f"{forge.url}, client ID {client_id or '(none)'}")
 
 
 @transaction.atomic
-def remove_forge(forge: Forge) -> None:
+def remove_forge(forge: Forge, *, by: User) -> None:
     if forge.repositories.exists():
         raise UserError(f"Some repositories come from {forge}. Remove them first.")
+    if Repository.with_removed.filter(forge=forge).exists():
+        raise UserError(f"A repository from {forge} is still being deleted. Try again in a minute.")
+    audit.record(by, Act.FORGE_REMOVED, detail=forge.url)
     forge.delete()

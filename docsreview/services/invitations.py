@@ -13,14 +13,15 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from docsreview.celery import app
 from docsreview.errors import UserError
-from docsreview.forges.api import NotFoundError, RefusedError, TokenRefusedError, UnavailableError
-from docsreview.models import Account, Invitation, InvitedOrganisation, Membership, Repository, Role, User
-from docsreview.services import access, accounts, identity
+from docsreview.forges.api import NotFoundError, RateLimitedError, RefusedError, TokenRefusedError, UnavailableError
+from docsreview.models import Account, Act, Invitation, InvitedOrganisation, Membership, Repository, Role, User
+from docsreview.services import access, accounts, audit, identity
 
 LIFETIME = timedelta(days=7)
 SPENT = "This invitation has been used, was withdrawn or has expired. Ask an admin for a new one."
 
 
+@transaction.atomic
 def issue(repository: Repository, admin: User, role: Role, *, is_granted: bool) -> str:
     """The path of a new link. Only its digest is kept."""
     token = secrets.token_urlsafe(32)
@@ -32,7 +33,18 @@ def issue(repository: Repository, admin: User, role: Role, *, is_granted: bool) 
         invited_by=admin,
         expires_at=timezone.now() + LIFETIME,
     )
+    audit.record(admin, Act.INVITED, repository, access.describe_role(role, is_granted=is_granted))
     return reverse("invitation", args=[token])
+
+
+def _describe(invitation: Invitation) -> str:
+    return f"{access.describe_role(invitation.role, is_granted=invitation.is_granted)}, from {invitation.invited_by}"
+
+
+@transaction.atomic
+def withdraw(invitation: Invitation, admin: User) -> None:
+    audit.record(admin, Act.INVITATION_WITHDRAWN, invitation.repository, _describe(invitation))
+    invitation.delete()
 
 
 def waiting() -> QuerySet[Invitation]:
@@ -53,8 +65,13 @@ def redeem(invitation: Invitation, get_user: Callable[[], User]) -> User:
             raise UserError(SPENT)
         user = get_user()
         membership, _ = invitation.repository.memberships.get_or_create(user=user, defaults={"role": invitation.role})
-    role = Role(max(membership.role, invitation.role))
-    access.let_in(invitation.repository, user, role, is_granted=membership.is_granted or invitation.is_granted)
+        membership.role = max(membership.role, invitation.role)
+        # Nobody frees themselves from needing access at the forge.
+        membership.is_granted |= invitation.is_granted and user != invitation.invited_by
+        membership.organisation = None
+        membership.save()
+        audit.record(user, Act.INVITATION_USED, invitation.repository, _describe(invitation))
+    access.recheck_member(invitation.repository, user)
     return user
 
 
@@ -70,14 +87,22 @@ def invite_organisation(repository: Repository, admin: User, typed: str, role: R
         found = client.organisation(name)
     except NotFoundError:
         raise UserError(f"{forge} shows no organisation by that name. Type it as it stands in its address.") from None
-    organisation, _ = repository.organisations.update_or_create(
-        remote_id=found.id, defaults={"name": found.name, "role": role}
-    )
-    organisation.memberships.update(role=role)
+    with transaction.atomic():
+        organisation, _ = repository.organisations.update_or_create(
+            remote_id=found.id, defaults={"name": found.name, "role": role}
+        )
+        organisation.memberships.update(role=role)
+        audit.record(admin, Act.ORGANISATION_INVITED, repository, f"{found.name}: {role.label.lower()}")
     # Those who have signed in already. Should the message be lost, the hourly round lets them in.
     with contextlib.suppress(BrokerError, OSError):
         app.send_task("sync_organisations", retry=False)
     return organisation
+
+
+@transaction.atomic
+def drop_organisation(organisation: InvitedOrganisation, admin: User) -> None:
+    audit.record(admin, Act.ORGANISATION_DROPPED, organisation.repository, organisation.name)
+    organisation.delete()
 
 
 def sync_everyone() -> None:
@@ -87,6 +112,9 @@ def sync_everyone() -> None:
         if account.forge_id not in silent_forges:
             try:
                 _sync(account)
+            except RateLimitedError:
+                # Limits are for each token, so the next person's may do.
+                continue
             except UnavailableError:
                 silent_forges.add(account.forge_id)
 

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
+from social_django.models import Nonce
 
 from docsreview.models import (
     AdminLink,
@@ -26,7 +27,7 @@ from docsreview.services import jobs, throttle
 
 # An address that some repository still links to is probed again long before this.
 _PROBES_LAST = timedelta(days=90)
-_SILENT_PROCESSES_LAST = timedelta(days=1)
+_SILENT_PROCESSES_LAST = _UNFINISHED_SIGN_INS_LAST = timedelta(days=1)
 # Few enough that nobody waits for SQLite's one write lock.
 _BATCH_SIZE = 200
 
@@ -36,6 +37,7 @@ logger = logging.getLogger(__name__)
 def _outdated() -> Iterator[tuple[str, QuerySet[Any]]]:
     now = timezone.now()
     yield "sessions", Session.objects.filter(expire_date__lt=now)
+    yield "oauth_states", Nonce.objects.filter(timestamp__lt=(now - _UNFINISHED_SIGN_INS_LAST).timestamp())
     yield "admin_links", AdminLink.objects.filter(expires_at__lt=now)
     yield "invitations", Invitation.objects.filter(expires_at__lt=now)
     yield "sign_in_attempts", SignInAttempt.objects.filter(created_at__lt=now - throttle.WINDOW)

@@ -7,10 +7,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from docsreview.errors import UserError
-from docsreview.models import Account, Forge
-from docsreview.services import accounts, repositories
+from docsreview.models import Account, Act, Forge, Repository
+from docsreview.services import accounts, audit, repositories
 from docsreview.views.guards import person, require_site_admin
 from docsreview.views.sign_in import render_with_forges
+
+
+def _added(request: HttpRequest, repository: Repository) -> HttpResponse:
+    audit.record(person(request), Act.REPOSITORY_ADDED, repository, repository.source)
+    return redirect(repository)
 
 
 @require_http_methods(["GET", "POST"])
@@ -19,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
     context = {"address": request.POST.get("address", "")}
     if request.method == "POST":
         try:
-            return redirect(repositories.add_public(context["address"]))
+            return _added(request, repositories.add_public(context["address"]))
         except UserError as error:
             context["problem"] = str(error)
     return render_with_forges(request, "add_repository.html", context)
@@ -46,4 +51,4 @@ def choices(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def pick(request: HttpRequest, slug: str) -> HttpResponse:
-    return redirect(repositories.add_from_forge(_own_account(request, slug), request.POST.get("name", "")))
+    return _added(request, repositories.add_from_forge(_own_account(request, slug), request.POST.get("name", "")))

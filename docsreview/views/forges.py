@@ -10,7 +10,7 @@ from docsreview.forges import CLIENTS
 from docsreview.models import Forge
 from docsreview.services import forge_setup
 from docsreview.views.forms import ForgeForm
-from docsreview.views.guards import require_site_admin
+from docsreview.views.guards import person, require_site_admin
 from docsreview.views.sign_in import callback_url, render_with_forges
 
 
@@ -43,7 +43,7 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
     if not form.is_valid():
         return _form_page(request, form, kind)
     try:
-        forge = forge_setup.add_forge(kind, **form.cleaned_data)
+        forge = forge_setup.add_forge(kind, **form.cleaned_data, by=person(request))
     except UserError as error:
         form.add_error("url", str(error))
         return _form_page(request, form, kind)
@@ -60,7 +60,9 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     form.fields["client_secret"].help_text = "Leave it empty to keep the present one."
     if forge_setup.is_from_environment(forge) or not form.is_valid():
         return _form_page(request, form, forge.kind, forge)
-    forge_setup.set_credentials(forge, form.cleaned_data["client_id"], form.cleaned_data["client_secret"])
+    forge_setup.set_credentials(
+        forge, form.cleaned_data["client_id"], form.cleaned_data["client_secret"], by=person(request)
+    )
     messages.success(request, f"Saved {forge}.")
     return redirect("forges")
 
@@ -69,6 +71,6 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
     require_site_admin(request)
     forge = get_object_or_404(Forge, slug=slug)
-    forge_setup.remove_forge(forge)
+    forge_setup.remove_forge(forge, by=person(request))
     messages.success(request, f"Removed {forge}, with everyone's tokens for it.")
     return redirect("forges")

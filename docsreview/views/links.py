@@ -8,8 +8,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from docsreview.models import LinkCheck, Role
 from docsreview.net.probe import is_offline
-from docsreview.services import external_links, jobs, scanning
-from docsreview.views.guards import get_repository, is_fragment_request
+from docsreview.services import audit, external_links, jobs, scanning
+from docsreview.views.guards import get_repository, is_fragment_request, person
 
 PAGE_SIZE = 100
 
@@ -42,7 +42,8 @@ def page(request: HttpRequest, repository_id: int) -> HttpResponse:
 def switch(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id, Role.ADMIN)
     repository.probes_links = request.POST.get("probing") == "on"
-    repository.save(update_fields=["probes_links"])
+    with audit.settings_change(person(request), repository):
+        repository.save(update_fields=["probes_links"])
     if external_links.is_on(repository):
         scanning.request_scan(repository)
     return redirect("links", repository.pk)

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from docsreview.errors import UserError
 from docsreview.models import Repository, Role, User
 from docsreview.services import access, invitations
+from docsreview.views import throttling
 from docsreview.views.forms import MemberForm, NewPersonForm, RoleForm
 from docsreview.views.guards import get_repository, person
 from docsreview.views.sign_in import public_address, render_with_forges
@@ -61,7 +62,7 @@ def let_in(request: HttpRequest, repository_id: int) -> HttpResponse:
     if not form.is_valid():
         raise UserError("Choose a person who has signed in, and a role.")
     user, role = form.cleaned_data["user"], form.cleaned_data["role"]
-    access.let_in(repository, user, **_chosen_role(request, repository))
+    access.let_in(repository, user, **_chosen_role(request, repository), by=person(request))
     if access.has_role(user, repository, role):
         messages.success(request, f"{user} now has the {role.label.lower()} role.")
     else:
@@ -76,7 +77,17 @@ def let_in(request: HttpRequest, repository_id: int) -> HttpResponse:
 @require_POST
 def shut_out(request: HttpRequest, repository_id: int, user_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id, Role.ADMIN)
-    access.shut_out(repository, get_object_or_404(User, pk=user_id))
+    user, had_credential = get_object_or_404(repository.memberships, user=user_id).user, repository.credential_id
+    access.shut_out(repository, user, by=person(request))
+    # Now, and not within the hour, so that the admin learns of it.
+    if account := user.accounts.filter(forge=repository.forge_id).first():
+        invitations.sync(account)
+    if kept := repository.memberships.filter(user=user, organisation__isnull=False).values_list("organisation__name"):
+        advice = "Take them out of it at the forge, or have a site admin block them."
+        messages.warning(request, f"{user} still has a role as a member of {kept[0][0]}. {advice}")
+    repository.refresh_from_db(fields=["credential"])
+    if had_credential and not repository.credential_id:
+        messages.warning(request, f"Scans used the token of {user}. Choose another credential under Scans.")
     return _back(request, repository)
 
 
@@ -94,7 +105,7 @@ def invite(request: HttpRequest, repository_id: int) -> HttpResponse:
 @require_POST
 def withdraw(request: HttpRequest, repository_id: int, invitation_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id, Role.ADMIN)
-    repository.invitations.filter(pk=invitation_id).delete()
+    invitations.withdraw(get_object_or_404(repository.invitations, pk=invitation_id), person(request))
     return _back(request, repository)
 
 
@@ -110,7 +121,7 @@ def invite_organisation(request: HttpRequest, repository_id: int) -> HttpRespons
 @require_POST
 def drop_organisation(request: HttpRequest, repository_id: int, organisation_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id, Role.ADMIN)
-    repository.organisations.filter(pk=organisation_id).delete()
+    invitations.drop_organisation(get_object_or_404(repository.organisations, pk=organisation_id), person(request))
     return _back(request, repository)
 
 
@@ -131,6 +142,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if is_new:
         login(request, user)
     if access.has_role(user, repository, Role.VIEWER):
-        return redirect(repository)
-    messages.warning(request, f"{repository} is private. Connect an account that can read it at {repository.forge}.")
-    return redirect("account")
+        response = redirect(repository)
+    else:
+        advice = f"Connect an account that can read it at {repository.forge}."
+        messages.warning(request, f"{repository} is private. {advice}")
+        response = redirect("account")
+    return throttling.remember_browser(response, user) if is_new else response

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from docsreview.models import Repository, Role
-from docsreview.services import proposing, webhooks
+from docsreview.models import Act, Repository, Role
+from docsreview.services import audit, proposing, webhooks
 from docsreview.views.guards import get_repository, person
 from docsreview.views.sign_in import public_address
 
@@ -51,9 +51,10 @@ def page(request: HttpRequest, repository_id: int) -> HttpResponse:
     if form.is_valid():
         chosen = form.cleaned_data
         prefix = " ".join(chosen["title_prefix"].split()) if chosen["has_own_prefix"] else None
-        Repository.objects.filter(pk=repository.pk).update(
-            title_prefix=prefix, **{name: chosen[name] for name in _SWITCHES}
-        )
+        with audit.settings_change(person(request), repository):
+            Repository.objects.filter(pk=repository.pk).update(
+                title_prefix=prefix, **{name: chosen[name] for name in _SWITCHES}
+            )
         messages.success(request, "Saved. The next pull request follows these options.")
         return redirect("pull-request-options", repository.pk)
     context = {
@@ -69,6 +70,7 @@ def page(request: HttpRequest, repository_id: int) -> HttpResponse:
 def set_webhook(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository, is_wanted = get_repository(request, repository_id, Role.ADMIN), "remove" not in request.POST
     webhooks.set_up(repository, person(request), _webhook_url(request, repository), is_wanted=is_wanted)
+    audit.record(person(request), Act.WEBHOOK_SET if is_wanted else Act.WEBHOOK_REMOVED, repository)
     done = "The webhook is set up. The next push will start a scan." if is_wanted else "The webhook is removed."
     messages.success(request, done)
     return redirect("pull-request-options", repository.pk)

@@ -2,14 +2,15 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from docsreview.models import PullRequest, Role, State
-from docsreview.services import acceptance, jobs, listing, proposing
+from docsreview.models import Act, PullRequest, Role, State
+from docsreview.services import acceptance, audit, jobs, listing, proposing, status
 from docsreview.views.guards import get_repository, is_fragment_request, person
 
 MAX_LISTED_FIXES = 200
@@ -57,13 +58,15 @@ def page(request: HttpRequest, repository_id: int, pull_request_id: int) -> Http
 @require_POST
 def retry(request: HttpRequest, repository_id: int, pull_request_id: int) -> HttpResponse:
     pull_request = _get_pull_request(request, repository_id, pull_request_id, Role.REVIEWER)
-    proposing.retry(pull_request, person(request))
+    status.retry(pull_request, person(request))
     return redirect(pull_request)
 
 
 @require_POST
 def abandon(request: HttpRequest, repository_id: int, pull_request_id: int) -> HttpResponse:
     pull_request = _get_pull_request(request, repository_id, pull_request_id, Role.REVIEWER)
-    proposing.abandon(pull_request)
+    with transaction.atomic():
+        proposing.abandon(pull_request)
+        audit.record_pull_request(person(request), Act.PULL_REQUEST_ABANDONED, pull_request)
     messages.success(request, "The fixes that did not go out are back under Accepted.")
     return redirect(f"{pull_request.repository.get_absolute_url()}?state={State.ACCEPTED}")

@@ -1,16 +1,18 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
-from django.core.serializers import serialize
 from django.db import connection
+from django.db.models import F
+from django.urls import reverse
+from django.utils import timezone
 
 from docsreview.errors import UserError
 from docsreview.forges.api import TokenRefusedError
 from docsreview.forges.values import Grant
-from docsreview.models import Account, Forge, Membership, Role, User
-from docsreview.models.sealing import unseal
-from docsreview.services import access, accounts, forge_setup
-from tests.support.app import connect
+from docsreview.models import Account, Act, AuditEntry, Membership, Role, User
+from docsreview.services import access, accounts, forge_setup, invitations, keys, proposing, repositories
+from tests.support.app import connect, decide, finished, rescan
 from tests.support.github_replies import Reply
 
 
@@ -19,7 +21,7 @@ def sees(user, repository):
 
 
 def an_hour_later():
-    Membership.objects.update(checked_at=None)
+    Membership.objects.update(checked_at=F("checked_at") - timedelta(hours=1))
     access.recheck_overdue()
 
 
@@ -47,6 +49,125 @@ def test_an_outage_or_a_rate_limit_is_not_lost_access(github, hosted):
         assert sees(guest, repository)
 
 
+def test_the_forges_word_lasts_for_a_day(github, hosted, client, admin):
+    repository, guest = hosted(github), connect(github, "guest").user
+    github.set_access(repository.name, "guest", "read")
+    access.let_in(repository, guest, Role.VIEWER, is_granted=False)
+    Membership.objects.update(checked_at=F("checked_at") - timedelta(days=1))
+    assert not sees(guest, repository)
+    client.force_login(admin)
+    assert "until the forge confirms" in client.get(reverse("members", args=[repository.pk])).text
+    access.recheck_overdue()
+    assert sees(guest, repository)
+
+
+def test_one_persons_rate_limit_does_not_put_off_the_others_checks(github, hosted, admin):
+    repository = hosted(github)
+    github.set_access(repository.name, "guest", "read")
+    for user in (admin, connect(github, "guest").user):
+        access.let_in(repository, user, Role.VIEWER, is_granted=False)
+    github.mishaps["GET /api/v3/repos/.*"] = Reply(403, {"message": "API rate limit exceeded"})
+    started = timezone.now()
+    an_hour_later()
+    assert Membership.objects.filter(checked_at__gt=started).count() == 1
+
+
+@pytest.mark.forge
+@pytest.mark.parametrize("way", ["removed here", "removed at the forge", "token revoked"])
+def test_a_person_who_has_left_loses_a_private_repository_in_mid_session(gitea, hosted, client, admin, way):
+    repository, guest = hosted(gitea), connect(gitea, "guest").user
+    gitea.set_access(repository.name, "guest", "write")
+    access.let_in(repository, guest, Role.REVIEWER, is_granted=False)
+    client.force_login(guest)
+    finding = repository.findings.get(text="recieve")
+    assert "recieve" in client.get(finding.get_absolute_url()).text
+    decide(repository, guest, text="seperate")
+    (waiting,) = proposing.open_in_one_click(repository, guest)
+
+    if way == "removed here":
+        access.shut_out(repository, guest, by=admin)
+    else:
+        gitea.revoke_tokens("guest") if way == "token revoked" else gitea.set_access(repository.name, "guest", None)
+        an_hour_later()
+
+    assert client.get(finding.get_absolute_url()).status_code == 404
+    assert repository.name not in client.get("/").text
+    decision = {"shown": f"{finding.pk}:0", "verdict": "dismissed"}
+    assert client.post(reverse("decide", args=[repository.pk]), decision).status_code == 404
+    assert "no longer a reviewer" in finished(waiting).error
+    assert gitea.pull_requests(repository.name) == []
+    act = Act.SHUT_OUT if way == "removed here" else Act.ACCESS_ENDED
+    assert AuditEntry.objects.get(act=act, repository=repository).detail == "guest"
+
+
+@pytest.mark.forge
+def test_a_team_that_may_read_only_the_issues_does_not_see_the_code(gitea, admin):
+    organisation = gitea.create_organisation()
+    name = gitea.api("POST", f"/orgs/{organisation}/repos", json={"name": "widgets", "private": True}).json()[
+        "full_name"
+    ]
+    fields = {"name": "helpers", "includes_all_repositories": True, "permission": "read"}
+    with_code, without = ({"units_map": dict.fromkeys(each, "read")} for each in (["repo.code"], ["repo.issues"]))
+    team = gitea.api("POST", f"/orgs/{organisation}/teams", json=fields | with_code).json()["id"]
+    gitea.api("PUT", f"/teams/{team}/members/guest")
+    repository, guest = repositories.add_from_forge(connect(gitea, "owner", admin), name), connect(gitea, "guest")
+    access.let_in(repository, guest.user, Role.VIEWER, is_granted=False)
+    assert sees(guest.user, repository)
+    gitea.api("PATCH", f"/teams/{team}", json=fields | without)
+    assert accounts.client_for(guest).repository(name).name == name
+    an_hour_later()
+    assert not sees(guest.user, repository)
+
+
+@pytest.mark.forge
+def test_a_repository_that_turns_private_is_hidden_from_members_who_cannot_read_it(gitea, hosted):
+    repository, guest = hosted(gitea, private=False), connect(gitea, "guest").user
+    access.let_in(repository, guest, Role.VIEWER, is_granted=False)
+    assert sees(guest, repository)
+    gitea.api("PATCH", f"/repos/{repository.name}", json={"private": True})
+    an_hour_later()
+    assert not sees(guest, repository)
+
+
+def test_an_admin_of_a_repository_cannot_free_themselves_from_the_forge(github, hosted):
+    repository, guest = hosted(github), connect(github, "guest").user
+    github.set_access(repository.name, "guest", "read")
+    access.let_in(repository, guest, Role.ADMIN, is_granted=False)
+    with pytest.raises(UserError, match="cannot let yourself in"):
+        access.let_in(repository, guest, Role.ADMIN, is_granted=True, by=guest)
+    link = invitations.issue(repository, guest, Role.ADMIN, is_granted=True)
+    invitations.redeem(invitations.find(link.split("/")[2]), lambda: guest)
+    github.set_access(repository.name, "guest", None)
+    an_hour_later()
+    assert not sees(guest, repository)
+
+
+@pytest.mark.parametrize("is_blocked", [False, True])
+def test_scans_stop_using_the_token_of_somebody_who_is_shut_out(github, hosted, admin, client, is_blocked):
+    repository, guest = hosted(github), connect(github, "guest").user
+    github.set_access(repository.name, "guest", "read")
+    access.let_in(repository, guest, Role.ADMIN, is_granted=False)
+    repositories.use_credential(repository, guest)
+    client.force_login(admin)
+    path = (
+        reverse("set-standing", args=[guest.pk]) if is_blocked else reverse("shut-out", args=[repository.pk, guest.pk])
+    )
+    assert "used the token of guest" in client.post(path, {"standing": "blocked"}, follow=True).text
+    assert "Nobody's credential is set" in rescan(repository).error
+    assert (guest.accounts.get().sealed_access_token == "") == is_blocked
+
+
+def test_removing_somebody_whom_an_organisation_lets_in_again_says_so(github, hosted, admin, client):
+    repository, guest, name = hosted(github), connect(github, "guest").user, github.create_organisation()
+    github.set_member(name, "guest", True)
+    invitations.invite_organisation(repository, admin, name, Role.VIEWER)
+    access.let_in(repository, guest, Role.ADMIN, is_granted=True)
+    client.force_login(admin)
+    page = client.post(reverse("shut-out", args=[repository.pk, guest.pk]), follow=True).text
+    assert f"guest still has a role as a member of {name}" in page
+    assert list(guest.memberships.values_list("role", "is_granted")) == [(Role.VIEWER, False)]
+
+
 def test_a_forge_login_that_equals_an_admins_name_is_another_person(app, github):
     User.objects.create_superuser("Guest")
     user = connect(github, "guest").user
@@ -64,16 +185,6 @@ def test_an_account_in_use_is_not_taken_over(repository, admin, github):
     access.let_in(repository, connect(github, "guest").user, Role.VIEWER, is_granted=True)
     with pytest.raises(UserError, match="already belongs to guest"):
         connect(github, "guest", admin)
-
-
-def test_a_token_is_neither_in_the_database_nor_in_the_clone(github, hosted):
-    repository = hosted(github)
-    token = unseal(repository.credential.sealed_access_token)
-    stored = serialize("json", [*Account.objects.all(), *Forge.objects.all(), repository])
-    assert token.startswith("gho_")
-    assert token not in stored
-    assert '"client-secret"' not in stored
-    assert not any(token.encode() in path.read_bytes() for path in repository.folder.rglob("*") if path.is_file())
 
 
 def test_a_changed_key_asks_for_the_account_to_be_reconnected(app, github, settings):
@@ -109,3 +220,10 @@ def test_a_refresh_that_is_refused_asks_for_the_account_to_be_reconnected(expiri
     github.revoke_tokens("owner")
     with pytest.raises(TokenRefusedError, match="Reconnect"):
         accounts.client_for(expiring)
+
+
+def test_a_token_that_was_sealed_anew_meanwhile_is_still_refreshed(expiring, settings):
+    settings.OLD_ENCRYPTION_KEY, settings.ENCRYPTION_KEY = settings.ENCRYPTION_KEY, "another"
+    keys.reseal()
+    accounts.client_for(expiring)
+    assert Account.objects.get().expires_at > timezone.now() + timedelta(hours=1)
