@@ -11,11 +11,13 @@ from docsreview.engine.findings import CheckError
 LARGEST_FILE = 20 * 2**20
 LARGEST_CONFIGURATION = 2 * 2**20
 LONGEST_PATH = 4096
+MOST_MARKS = 2_000_000
 MOST_FINDINGS_IN_A_FILE = 10_000
 MOST_SECONDS_FOR_A_FILE = 60
 
 TOO_LARGE = f"It is larger than {LARGEST_FILE >> 20} MB. Split it, or list it under `exclude`."
 TOO_DEEP = f"Its path is longer than {LONGEST_PATH:,} bytes, which no checkout can hold. Move it up."
+TOO_MANY_MARKS = f"It has more than {MOST_MARKS:,} lines and punctuation marks. Split it, or list it under `exclude`."
 TOO_MANY_FINDINGS = (
     f"It has more than {MOST_FINDINGS_IN_A_FILE:,} faults, so it is most likely data. List it under `exclude`."
 )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from fnmatch import fnmatchcase
 from typing import Any
 
 from docsreview.engine.findings import CheckError, Finding
@@ -18,6 +17,15 @@ Values = dict[str, list[str]]
 _LINGUIST = regex(r"(-|!)?linguist-(?:generated|vendored)(?:=(\w+))?", re.IGNORECASE)
 
 
+def _has_in_order(text: str, parts: list[str]) -> bool:
+    position = 0
+    for part in parts:
+        if (position := text.find(part, position)) < 0:
+            return False
+        position += len(part)
+    return True
+
+
 class Settings:
     def __init__(self, sources: Iterable[Mapping[str, list[str]]]) -> None:
         values: Values = {key: [] for key in KEYS}
@@ -28,9 +36,12 @@ class Settings:
         self.disable = frozenset(values["disable"])
         self._is_excluded = path_test(values["exclude"])
         self._is_included = path_test(values["include"])
-        self._ignored_urls = values["ignore-urls"]
-        pairs = (item.split(":", 1) for item in values["disable-under"])
-        self._disabled_under = [(name, path_test([pattern])) for name, pattern in pairs]
+        self._ignored_starts = tuple(pattern for pattern in values["ignore-urls"] if "*" not in pattern)
+        self._ignored_parts = [pattern.split("*") for pattern in values["ignore-urls"] if "*" in pattern]
+        under: Values = {}
+        for name, pattern in (item.split(":", 1) for item in values["disable-under"]):
+            under.setdefault(name, []).append(pattern)
+        self._disabled_under = [(name, path_test(patterns)) for name, patterns in under.items()]
 
     def role_for(self, path: str, usual: Role) -> Role:
         if usual == "names" and self._is_included(path):
@@ -39,7 +50,9 @@ class Settings:
 
     def ignores_url(self, url: str) -> bool:
         """A pattern matches the start of an address, and `*` in it stands for anything."""
-        return any(fnmatchcase(url, re.sub(r"([\[?])", r"[\1]", pattern) + "*") for pattern in self._ignored_urls)
+        return url.startswith(self._ignored_starts) or any(
+            url.startswith(parts[0]) and _has_in_order(url, parts) for parts in self._ignored_parts
+        )
 
     def allows(self, finding: Finding) -> bool:
         if any(name in (finding.rule, finding.kind) and covers(finding.path) for name, covers in self._disabled_under):

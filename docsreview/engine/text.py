@@ -32,4 +32,4 @@ def with_plain_line_ends(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text that a database, a page or a terminal can take: what was not UTF-8 shows as U+FFFD."""
-    return UNDECODED.sub("\ufffd", text).replace("\0", "\ufffd")
+    return (text if text.isascii() else UNDECODED.sub("\ufffd", text)).replace("\0", "\ufffd")

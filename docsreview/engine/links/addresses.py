@@ -1,9 +1,9 @@
 """The parts of a link's destination, and which destinations stand for nothing."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from docsreview.engine.regexes import regex
 
@@ -11,6 +11,7 @@ _SCHEME = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:|//")
 _ESCAPE = regex(r"\\([!-/:-@\[-`{-~])")
 _URL = regex(r"""https?://(?:[^\s<>"`|\\^\]\x00\x01]|\](?![(\[])){1,2001}+""")
 _AFTER_URL = regex(r"'[,;)\]]|&(?:quot|gt|lt);|[，。、；：）（【】「」“”’…]")  # noqa: RUF001
+_BRACKET = regex(r"[()\[\]{}]")
 _FORGE_FILE = regex(r"/(?:blob/|tree/|raw[/.]|blame/|(?:src|media)/branch/)")
 _FORGE_FRONT_PAGE = regex(r"://[\w.:-]++/[\w.-]++/[\w.-]++/?(?:\?tab=readme-ov-file)?#")
 _PLACEHOLDER = regex(
@@ -45,7 +46,12 @@ def unescaped(text: str) -> str:
 def split_address(text: str) -> Address:
     rest, _, fragment = unescaped(text).partition("#")
     path, mark, query = rest.partition("?")
-    return Address(unquote(path), mark + query, unquote(fragment))
+    if "%" in text or "&" in text:
+        from urllib.parse import unquote
+
+        # A file's name that is not UTF-8 is linked to by its bytes.
+        path, fragment = unquote(path, errors="surrogateescape"), unquote(fragment)
+    return Address(path, mark + query, fragment)
 
 
 def has_scheme(text: str) -> bool:
@@ -71,10 +77,9 @@ def may_be_own(url: str) -> bool:
     return bool(_FORGE_FILE.search(url) or ("#" in url and _FORGE_FRONT_PAGE.search(url)))
 
 
-def url_spans(text: str) -> Iterator[tuple[int, int]]:
+def url_spans(text: str, position: int = 0, stop: int = sys.maxsize) -> Iterator[tuple[int, int]]:
     """Each web address in running text, without the punctuation and markup around it."""
-    position = 0
-    while match := _URL.search(text, position):
+    while match := _URL.search(text, position, stop):
         start, end = match.span()
         if after := _AFTER_URL.search(text, start, end):
             end = after.start()
@@ -89,9 +94,19 @@ def url_spans(text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def own_url_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Those of `url_spans` that may be the repository's own. Only the lines that have one are read."""
+    signs = [sign.start() for pattern in (_FORGE_FILE, _FORGE_FRONT_PAGE) for sign in pattern.finditer(text)]
+    stop = 0
+    for sign in sorted(signs):
+        if sign >= stop:
+            start, stop = text.rfind("\n", stop, sign) + 1 or stop, text.find("\n", sign) + 1 or len(text)
+            yield from (span for span in url_spans(text, start, stop) if may_be_own(text[slice(*span)]))
+
+
 def _balanced_length(url: str) -> int:
     depth = 0
-    for bracket in re.finditer(r"[()\[\]{}]", url):
+    for bracket in _BRACKET.finditer(url):
         depth += 1 if bracket[0] in "([{" else -1
         if depth < 0:
             # What its own bracket closes, as in `[text](address.)`, is all address.

@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from rapidfuzz.fuzz import ratio
 
@@ -76,26 +78,38 @@ class _Outline:
         self.anchors = anchors
         self.by_letters: dict[str, list[str]] = defaultdict(list)
         self.by_stem: dict[str, list[str]] = defaultdict(list)
+        self._letters = {anchor: letters_of(anchor) for anchor in anchors}
+        self._stems = {anchor: _stems(anchor) for anchor in anchors}
         for anchor, heading in anchors.items():
             text = without_id(heading[0]) if heading else anchor
-            for letters in {letters_of(anchor), letters_of(text)} - {""}:
+            for letters in {self._letters[anchor], letters_of(text)} - {""}:
                 self.by_letters[letters].append(anchor)
-            for stem in _stems(anchor):
+            for stem in self._stems[anchor]:
                 self.by_stem[stem].append(anchor)
 
     def compared_with(self, fragment: str) -> list[str]:
         if len(self.anchors) <= _MOST_COMPARED:
             return list(self.anchors)
         rarest_first = sorted((self.by_stem.get(stem, []) for stem in sorted(_stems(fragment))), key=len)
-        return [anchor for anchors in rarest_first for anchor in anchors[:_MOST_COMPARED]][:_MOST_COMPARED]
+        return list(islice(chain.from_iterable(rarest_first), _MOST_COMPARED))
 
     def matches(self, fragment: str, title: str) -> list[Match]:
         """Best first."""
         if same := self.by_letters.get(letters_of(fragment)):
             return [Match(1, anchor, self.anchors[anchor], len(same) == 1) for anchor in same[: MOST_CANDIDATES + 1]]
         titled = self.by_letters.get(letters_of(re.sub(r"<[^<>]*>", "", title)), [])[:MOST_CANDIDATES]
-        scores = {anchor: _likeness(fragment, anchor) for anchor in (*self.compared_with(fragment), *titled)}
-        slips = [anchor for anchor in scores if is_slip(fragment, anchor)]
+        compared = dict.fromkeys((*self.compared_with(fragment), *titled))
+        letters = {anchor: self._letters[anchor] for anchor in compared}
+        spelt_alike = process.extract(letters_of(fragment), letters, scorer=ratio, score_cutoff=80, limit=None)
+        alike = {anchor for _, _, anchor in spelt_alike}.union(titled)
+        stems = _stems(fragment)
+        # With less than a third of its words, an anchor that is spelt otherwise cannot come near.
+        scores = {
+            anchor: _likeness(fragment, anchor)
+            for anchor in compared
+            if anchor in alike or 3 * len(stems & self._stems[anchor]) >= max(1, len(stems))
+        }
+        slips = [anchor for anchor in scores if anchor in alike and is_slip(fragment, anchor)]
         # A link is often titled as its page is, whichever section it leads to.
         titled = [anchor for anchor in titled if anchor != next(iter(self.anchors)) or scores[anchor] >= _NEAR]
         # The link's own words name the heading, and its fragment agrees.
@@ -116,6 +130,7 @@ class AnchorRepairs:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._outlines: dict[tuple[int, str], _Outline] = {}
+        self._shared: dict[tuple[int, str, str], int] = {}
 
     def outline(self, broken: Broken, path: str) -> _Outline:
         site, page = broken.verdict.site, self._resolver.files.page(path)
@@ -161,7 +176,9 @@ class AnchorRepairs:
 
     def _new_homes(self, broken: Broken, fragment: str, target: str) -> list[str]:
         """The pages to which the heading may have moved from `target`, nearest first."""
-        pages = [path for path in self._pages_by_heading.get(letters_of(fragment), ()) if path != target]
+        # Two more than are ever offered show that there are too many.
+        found = self._pages_by_heading.get(letters_of(fragment), [])[: MOST_CANDIDATES + 2]
+        pages = [path for path in found if path != target]
         folder, words = folder_of(target), len(_stems(fragment))
         if len(pages) > (1 if words < 2 else MOST_CANDIDATES):
             return []
@@ -177,8 +194,11 @@ class AnchorRepairs:
             return True
         if name_of(path) == name_of(target) and not is_inside(path, folder_of(target) or "docs"):
             return True
-        ours, theirs = (self.outline(broken, each).anchors.keys() for each in (path, target))
-        return len(ours & theirs) >= _HEADINGS_OF_A_TEMPLATE
+        key = id(broken.verdict.site), path, target
+        if key not in self._shared:
+            ours, theirs = (self.outline(broken, each).anchors.keys() for each in (path, target))
+            self._shared[key] = len(ours & theirs)
+        return self._shared[key] >= _HEADINGS_OF_A_TEMPLATE
 
     def _moved(self, broken: Broken, fragment: str, target: str, *, has_rival: bool) -> Iterator[Repair]:
         source, link, _ = broken

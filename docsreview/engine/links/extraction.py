@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from docsreview.engine import readers
 from docsreview.engine.documents import Document
-from docsreview.engine.links.addresses import has_scheme, may_be_own, url_spans
+from docsreview.engine.limits import LONGEST_PATH
+from docsreview.engine.links.addresses import has_scheme, may_be_own, own_url_spans, url_spans
 from docsreview.engine.links.page import Link, Page, link_at
 from docsreview.engine.readers.markdown import MarkdownPage
 from docsreview.engine.readers.passage import Passage
@@ -35,23 +36,23 @@ def _markup_of(document: Document, page: Passage) -> "MarkdownLinks | RstLinks |
 def _links(document: Document, page: Passage, markup: "MarkdownLinks | RstLinks", *, external: bool) -> Iterator[Link]:
     """With `external`, every web address. Without, whatever may lead into the repository."""
     text, starts = markup.visible, set()
-    for form, (start, end), title in markup.destinations():
+
+    def is_wanted(written: str) -> bool:
+        if written.startswith(("http://", "https://")):
+            return external or may_be_own(written)
+        return not external and 0 < len(written) <= LONGEST_PATH and not has_scheme(written)
+
+    for form, (start, end), title in markup.destinations(is_wanted):
         starts.add(start)
         written = text[start:end]
-        if written.startswith(("http://", "https://")):
-            is_wanted = external or may_be_own(written)
-        else:
-            is_wanted = not external and bool(written) and not has_scheme(written)
         # They differ where a notebook's JSON has an escape.
-        if is_wanted and written == page.raw[start:end]:
+        if is_wanted(written) and written == page.raw[start:end]:
             link = link_at(document, page, form, (start, end), title)
             yield link._replace(is_unused=True) if start in markup.unused else link
-    if external or may_be_own(text):
-        for start, end in url_spans(text):
-            # The address that a link shows as its text is not where it leads.
-            is_title = text.startswith(("](", " <", "</a>"), end)
-            if start not in starts and not is_title and (external or may_be_own(text[start:end])):
-                yield link_at(document, page, "link", (start, end))
+    for start, end in url_spans(text) if external else own_url_spans(text):
+        # The address that a link shows as its text is not where it leads.
+        if start not in starts and not text.startswith(("](", " <", "</a>"), end):
+            yield link_at(document, page, "link", (start, end))
 
 
 def page_of(document: Document) -> Page | None:

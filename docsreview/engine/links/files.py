@@ -2,11 +2,12 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from docsreview.engine.links.extraction import page_of, target_page_of
+from docsreview.engine.links.extraction import line_count_of, page_of, target_page_of
 from docsreview.engine.links.page import Page
 from docsreview.engine.patterns import PathTest, path_test, valid_patterns
 from docsreview.engine.repository import Repository
@@ -52,6 +53,11 @@ def ancestors(path: str) -> Iterator[str]:
         yield path
 
 
+def endings_of(paths: Iterable[str]) -> set[str]:
+    """Each path as it is written from each folder above it."""
+    return {path[len(folder) :].lstrip("/") for path in paths for folder in ancestors(path)}
+
+
 class Files:
     def __init__(self, repository: Repository) -> None:
         self.repository, self.entries = repository, repository.tree.entries
@@ -60,11 +66,18 @@ class Files:
         self._target_pages: dict[str, Page | None] = {}
         self._ignore_tests: dict[str, PathTest] = {}
         self._texts: dict[str, str] = {}
+        self._line_counts: dict[str, int | None] = {}
+        self._endings: dict[str, set[str]] = {}
+        self._children: dict[str, list[str]] = {}
 
     @cached_property
     def folders(self) -> set[str]:
-        direct = {path.rpartition("/")[0] for path in self.entries}
-        return direct.union(*map(ancestors, direct))
+        folders: set[str] = set()
+        for folder in {path.rpartition("/")[0] for path in self.entries}:
+            while folder not in folders:
+                folders.add(folder)
+                folder = folder_of(folder)
+        return folders
 
     @cached_property
     def opaque(self) -> set[str]:
@@ -72,39 +85,47 @@ class Files:
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
-        """Files and folders, by their last part in lower case."""
+        """Files and folders, in order, by their last part in lower case."""
         paths = defaultdict(list)
-        for path in (*self.entries, *self.folders):
+        for path in self._in_order:
             paths[path.rpartition("/")[2].lower()].append(path)
         return dict(paths)
 
-    def named(self, name: str) -> list[str]:
-        return sorted(self.by_name.get(name.lower(), ()))
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted([*self.entries, *self.folders])
+
+    def named(self, name: str) -> Sequence[str]:
+        return self.by_name.get(name.lower(), ())
 
     def has_ending(self, path: str) -> bool:
         """Whether `path` leads to a file from some folder or other."""
-        ending = "/" + re.sub(r"^[./]*/", "", path)
-        return any(f"/{each}".endswith(ending) for each in self.named(name_of(path)))
+        name = name_of(path)
+        if name not in self._endings:
+            self._endings[name] = endings_of(self.named(name))
+        return re.sub(r"^[./]*/", "", path) in self._endings[name]
 
     def has_namesake(self, path: str) -> bool:
         """Whether a file has its name, also with a language before the suffix, as in `guide.fr.md`."""
         stem, suffix = posixpath.splitext(name_of(path))
         return any(self.named(name + suffix) for name in (stem, f"{stem}.en", without_suffix(stem)))
 
-    @cached_property
-    def children(self) -> dict[str, list[str]]:
-        paths = defaultdict(list)
-        for path in sorted((*self.entries, *filter(None, self.folders))):
-            paths[folder_of(path)].append(path)
-        return dict(paths)
+    def starting_with(self, prefix: str) -> list[str]:
+        """Files and folders, in order."""
+        paths = self._in_order
+        return paths[bisect_left(paths, prefix) : bisect_left(paths, f"{prefix}\U0010ffff")]
 
-    @cached_property
-    def by_stem(self) -> dict[str, list[str]]:
-        """Files, by their path without its suffix."""
-        paths = defaultdict(list)
-        for path in sorted(self.entries):
-            paths[without_suffix(path)].append(path)
-        return dict(paths)
+    def children(self, folder: str) -> list[str]:
+        if folder not in self._children:
+            prefix = folder and f"{folder}/"
+            inside = self.starting_with(prefix)
+            self._children[folder] = [path for path in inside if path and "/" not in path[len(prefix) :]]
+        return self._children[folder]
+
+    def with_stem(self, stem: str) -> list[str]:
+        """The files whose path is this without its suffix."""
+        paths = (stem, *self.starting_with(f"{stem}."))
+        return [path for path in paths if path in self.entries and without_suffix(path) == stem]
 
     def exists(self, path: str) -> bool:
         return path in self.entries or path in self.folders
@@ -117,9 +138,13 @@ class Files:
             self._texts[path] = read_text(self.repository.tree, path) or ""
         return self._texts[path]
 
+    @cached_property
+    def _with_ignore_file(self) -> set[str]:
+        return {folder_of(path) for path in self.named(".gitignore") if name_of(path) == ".gitignore"}
+
     def is_out_of_sight(self, path: str) -> bool:
         """Whether it could exist unseen: behind a symbolic link, in a submodule, or as a product that git ignores."""
-        ignoring = (folder for folder in ancestors(path) if joined(folder, ".gitignore") in self.entries)
+        ignoring = filter(self._with_ignore_file.__contains__, ancestors(path))
         return self.is_behind_link(path) or any(self._ignores(folder, path) for folder in ignoring)
 
     def is_untranslated(self, path: str) -> bool:
@@ -143,6 +168,18 @@ class Files:
         wanted = dict.fromkeys(path for path in paths if path not in self.pages and path not in self._target_pages)
         if wanted:
             self._target_pages |= wanted | self.repository.each(target_page_of, wanted)
+
+    def load_line_counts(self, paths: Iterable[str]) -> None:
+        if wanted := dict.fromkeys(path for path in paths if path not in self._line_counts):
+            self._line_counts |= wanted | self.repository.each(line_count_of, wanted)
+
+    def line_count(self, path: str) -> int | None:
+        self.load_line_counts([path])
+        return self._line_counts[path]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {label for page in self.pages.values() for label in page.labels}
 
     def page(self, path: str) -> Page | None:
         """Also of a file whose own links are not judged."""

@@ -6,7 +6,7 @@ CommonMark sees none: in MkDocs' indented blocks, in MyST's fences, and between 
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from docsreview.engine.documents import Document
@@ -36,9 +36,9 @@ _TAG = regex(r"<([A-Za-z][\w.-]*+)\s[^<>]{1,4000}+>")
 _ATTRIBUTE = regex(r"""\s(href|src|id|name)\s*+=\s*+(?:"([^"\n]*+)"|'([^'\n]*+)'|([^\s"'{>]++))""", re.IGNORECASE)
 _LINKING_TAGS = frozenset({"a", "img", "source", "video", "audio"})
 _HTML_HEADING = regex(r"<[hH][1-6]\b[^<>]{0,500}+>(.{1,1000}?)</[hH][1-6]>", re.DOTALL)
+_HEADING_END = regex("</[hH]")
 _INNER_HEADING = regex(r"^[ \t]*+#{1,6}[ \t]++([^\n]++)", re.MULTILINE)
 _LAX_HEADING = regex(r"\n(?:#{1,6}+|(?=[^\n]{1,100}+\n[ ]{0,3}:[ ]))([^\n]++)")
-_MARKUP_IN_CODE = regex(r"[\[\]<>{$]|://")
 _PLAIN_HEADING = regex(r"[A-Za-z][A-Za-z0-9]*+(?:[ -][A-Za-z0-9]++)*+")
 _INNER_CODE = regex(r"``[^\n]{1,300}?``|`[^`\n]{1,300}+`")
 _INNER_MARKUP = regex(r"<[^<>]*+>|\]\([^()]*+\)|[`*\[\]]")
@@ -91,51 +91,18 @@ def opening_bracket(text: str, closing: int) -> int | None:
 class MarkdownLinks:
     def __init__(self, document: Document, page: MarkdownPage) -> None:
         self._document, self._page = document, page
-        self._headings: list[tuple[int, str]] = []
+        self._headings = list(page.structure.headings)
         self._outside_blocks, self.visible = self._read_structure()
         """The page with its comments hidden, and whatever code could be taken for a link."""
 
     def _read_structure(self) -> tuple[str, str]:
         page = self._page
-        blocks, inline = [Span(0, page.front_matter_end)], []
-        heading: list[str] | None = None
-        in_image = False
-        for event, byte_range in page.events:
-            if type(event) is not dict:
-                if heading is not None and event == "SoftBreak":
-                    heading.append(" ")
-            elif "Text" in event:
-                if heading is not None and not in_image:
-                    heading.append(event["Text"])
-            elif "Code" in event:
-                if _MARKUP_IN_CODE.search(event["Code"]):
-                    inline.append(page.span(byte_range))
-                if heading is not None:
-                    heading.append(event["Code"])
-            elif "Start" in event:
-                opened = event["Start"]
-                if opened == "HtmlBlock":
-                    blocks += self._read_inside(page.span(byte_range), inline)
-                elif type(opened) is dict:
-                    in_image = in_image or "Image" in opened
-                    if "Heading" in opened:
-                        heading = []
-                    elif block := opened.get("CodeBlock"):
-                        span = page.span(byte_range)
-                        may_be_prose = block == "Indented" or block["Fenced"].startswith("{")
-                        blocks += self._read_inside(span, inline) if may_be_prose and span not in self._code else [span]
-            elif (closed := event.get("End")) == "Image":
-                in_image = False
-            elif heading is not None and type(closed) is dict and "Heading" in closed:
-                self._headings.append((page.span(byte_range).start, "".join(heading)))
-                heading = None
+        blocks, inline = [Span(0, page.front_matter_end)], list(page.structure.code_like_markup)
+        for block in page.structure.blocks:
+            blocks += [block.span] if page.is_code(block) else self._read_inside(block.span, inline)
         # A block leaves its last character, which may be the line feed that the next line's pattern starts with.
         text = hide(page.body, [Span(start, end - 1) for start, end in blocks])
-        return text, _UNSHOWN.sub(as_hidden, hide(text, inline))
-
-    @cached_property
-    def _code(self) -> set[tuple[int, int]]:
-        return {(sample.start, sample.end) for sample in self._page.samples}
+        return text, _UNSHOWN.sub(as_hidden, hide(text, sorted(inline)))
 
     def _read_inside(self, span: Span, inline: list[Span]) -> list[Span]:
         """Reads a block that the parser did not enter, and gives the blocks of code in it."""
@@ -181,14 +148,14 @@ class MarkdownLinks:
             for attribute in _ATTRIBUTE.finditer(self.visible, *tag.span())
         ]
 
-    def destinations(self) -> Iterator[tuple[Form, tuple[int, int], str]]:
-        """The form, span and title of each link that has a destination."""
+    def destinations(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[Form, tuple[int, int], str]]:
+        """The form, span and title of each link that has a destination. Some that are not wanted are left out."""
         text, body = self.visible, self._page.body
         # Most links are a table of contents, and every renderer gives a heading of plain words the same anchor.
         plain = (heading for _, heading in self._headings if _PLAIN_HEADING.fullmatch(heading))
         surely_fine = {f"#{heading.lower().replace(' ', '-')}" for heading in plain}
         for match in DESTINATION.finditer(text):
-            if match[2] in surely_fine:
+            if match[2] in surely_fine or not is_wanted(match[1] or match[2]):
                 continue
             opening = opening_bracket(text, match.start())
             if opening is None or text[match.start() - 1] == "\\":
@@ -220,6 +187,8 @@ class MarkdownLinks:
 
     def _myst_links(self) -> Iterator[Link]:
         body = self._page.body
+        if "{" not in body:  # One character is far quicker to search for than two.
+            return
         if "}`" in body:
             yield from role_links(self._document, self._page, _MYST_ROLE.finditer(self._outside_blocks))
         if "`{" in body or ":{" in body:
@@ -236,13 +205,15 @@ class MarkdownLinks:
 
     def _all_headings(self) -> Iterator[Heading]:
         found = self._headings
-        if "</h" in self.visible or "</H" in self.visible:
+        if _HEADING_END.search(self.visible):
             found = found + [
                 (match.start(), unescaped(re.sub("<[^<>]*+>", "", self._page.body[slice(*match.span(1))])))
                 for match in _HTML_HEADING.finditer(self.visible)
             ]
+        line, counted = 1, 0
         for offset, text in sorted(found):
-            yield text, self._document.position(offset)[0], given_id(text)
+            line, counted = line + self._document.text.count("\n", counted, offset), offset
+            yield text, line, given_id(text)
 
     def _lax_headings(self) -> list[str]:
         parsed = {offset for offset, _ in self._headings}
@@ -253,8 +224,12 @@ class MarkdownLinks:
         body, text = self._page.body, self.visible
         ids = [body[slice(*span)] for _, attribute, span in self._attributes if attribute in ("id", "name")]
         ids += _ATTRIBUTE_ID.findall(text) if "{" in text else ()
-        ids += (f"{kind}{note}" for note in _FOOTNOTE.findall(text) for kind in ("fn:", "fn-", "fnref:", "fnref-"))
-        has_labels = ")=" in body or "`{" in body or ":{" in body
+        ids += (
+            f"{kind}{note}"
+            for note in (_FOOTNOTE.findall(text) if "^" in text else ())
+            for kind in ("fn:", "fn-", "fnref:", "fnref-")
+        )
+        has_labels = ")=" in body or ("{" in body and ("`{" in body or ":{" in body))
         labels = [normal_name(a or b) for a, b in _MYST_LABEL.findall("\n" + body)] if has_labels else []
         if "{eval-rst}" in body:
             labels += map(normal_name, re.findall(r"\.\. _([^:\n]{1,200}+):", body))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import quote
 
+from docsreview.engine.regexes import regex
+from docsreview.engine.text import encode
 from docsreview.engine.tree import Tree
 
 # A forge forwards the old name of a renamed default branch. Beside others, `master` may be a branch of its own.
@@ -23,12 +24,14 @@ class OwnUrls:
         forms = [f"{home}/(?:{'|'.join(file_views)})/{branch}/", rf"{home}/?(?=(?:\?tab=readme-ov-file)?#)"]
         if host == "github.com":
             forms.append(rf"(?i:raw\.github(?:usercontent)?\.com/{re.escape(repository)})/(?:refs/heads/)?{branch}/")
-        self._prefix = re.compile(rf"https?://(?:www\.)?(?:{'|'.join(forms)})")
+        self._prefix = regex(rf"https?://(?:www\.)?(?:{'|'.join(forms)})")
 
     def split(self, url: str) -> tuple[str, str] | None:
         """What names the repository and the branch, and the rest: a path from the root, with query and fragment."""
-        prefix = self._prefix.match(url) if self._prefix else None
+        prefix = self._prefix.match(url) if self._prefix and "://" in url else None
         return (prefix[0], url[prefix.end() :]) if prefix else None
 
     def prefix(self) -> str | None:
-        return f"{self._web_url}/{self._file_views[0]}/{quote(self._branch or '')}/" if self._prefix else None
+        from urllib.parse import quote
+
+        return f"{self._web_url}/{self._file_views[0]}/{quote(encode(self._branch or ''))}/" if self._prefix else None

@@ -1,6 +1,7 @@
 """Which file a broken path meant."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from operator import eq
@@ -33,6 +34,9 @@ _MISTYPED_SCHEME = regex(r"(https?)(?://|;//)(?=\w)")
 _COMMON_NAME = regex(r"(?:readme|_?index|main|mod|lib|__init__|license|makefile|overview|docs?|src|tests?|examples?)\b")
 _KINDS_OF_SUFFIX = (PAGE_SUFFIXES, (".yml", ".yaml"), IMAGE_SUFFIXES)
 _SURE_SIMILARITY = 85
+# Comparing each broken link with every file of a huge folder, or of a common name, would take quadratic time.
+_MOST_SIBLINGS = 1000
+_MOST_NAMESAKES = 200
 
 
 class Guess(NamedTuple):
@@ -56,10 +60,23 @@ def as_web_address(text: str) -> Repair | None:
     return None
 
 
+class _Siblings:
+    """The files of one folder that have one suffix."""
+
+    def __init__(self, paths: Sequence[str], suffix: str) -> None:
+        self.names = {path: without_suffix(name_of(path)).lower() for path in paths if path.endswith(suffix)}
+        self.by_part: dict[str, set[str]] = defaultdict(set)
+        for path, name in self.names.items():
+            for part in _parts(name):
+                self.by_part[part].add(path)
+
+
 class PathRepairs:
     def __init__(self, resolver: Resolver, broken: Sequence[Broken]) -> None:
         self._resolver, self._files = resolver, resolver.files
         self._anchors = AnchorRepairs(resolver)
+        self._siblings: dict[tuple[str, str], _Siblings] = {}
+        self._by_folder: dict[str, dict[str, list[str]]] = {}
         self._slips = {each: list(self._slips_of(each)) for each in broken}
         unexplained = [each for each in broken if not any(guess.is_sure for guess in self._slips[each])]
         self._moves = self._history({path for each in unexplained for path in self._old_paths(each)})
@@ -92,12 +109,24 @@ class PathRepairs:
             each for each in (path, *(stem + suffix for suffix in PAGE_SUFFIXES)) if each and self._files.exists(each)
         ]
 
+    def _named_like(self, path: str) -> Sequence[str]:
+        """What has its name. Of a great many, only those whose folder has the name of its own."""
+        name = name_of(path).lower()
+        if len(paths := self._files.named(name)) <= _MOST_NAMESAKES:
+            return paths
+        if name not in self._by_folder:
+            self._by_folder[name] = defaultdict(list)
+            for each in paths:
+                self._by_folder[name][name_of(folder_of(each)).lower()].append(each)
+        alike = self._by_folder[name].get(name_of(folder_of(path)).lower(), [])
+        return alike if len(alike) <= _MOST_NAMESAKES else []
+
     def _slips_of(self, broken: Broken) -> Iterator[Guess]:
         """The mistakes of one who meant a file that is still in its place."""
         files, target = self._files, broken.verdict.target
         for path in self._variants(target):
             yield Guess(path, True, f"{broken.verdict.site.name} needs the path written otherwise")
-        cased = [path for path in files.named(name_of(target)) if path.lower() == target.lower() and path != target]
+        cased = [path for path in self._named_like(target) if path.lower() == target.lower() and path != target]
         yield from (Guess(path, len(cased) == 1, "its letter case differs") for path in cased)
 
         own = self._resolver.own_urls.split(broken.link.text)
@@ -112,15 +141,16 @@ class PathRepairs:
             yield Guess(path, len(deeper) == 1 and is_telling, f"counted from another folder, it is {path}")
 
         stem = without_suffix(name_of(target))
-        others = [path for path in files.by_stem.get(without_suffix(target), ()) if path not in (target, broken.source)]
+        others = [path for path in files.with_stem(without_suffix(target)) if path not in (target, broken.source)]
         for path in others:
             is_alike = any(path.endswith(kind) and target.endswith(kind) for kind in _KINDS_OF_SUFFIX)
             yield Guess(path, len(others) == 1 and (is_alike or stem.isupper()), f"there is {name_of(path)}")
 
     def _namesakes(self, broken: Broken) -> Iterator[Guess]:
         target = broken.verdict.target
-        names = dict.fromkeys(map(name_of, (target, *self._old_paths(broken))))
-        paths = [path for name in names for path in self._files.named(name) if path != broken.source and path]
+        wanted = {name_of(path): path for path in (target, *self._old_paths(broken))}
+        paths = [path for each in wanted.values() for path in self._named_like(each) if path != broken.source and path]
+        is_only = len(paths) == 1 and all(len(self._files.named(name)) <= _MOST_NAMESAKES for name in wanted)
         parts = without_suffix(target).lower().split("/")
 
         def kinship(path: str) -> tuple[int, int]:
@@ -130,16 +160,14 @@ class PathRepairs:
 
         ranked = sorted(paths, key=kinship, reverse=True)
         if _COMMON_NAME.match(name_of(target).lower()) or "." not in name_of(target):
-            ranked = [
-                path for path in ranked if kinship(path)[0] > 1 or (path.endswith(PAGE_SUFFIXES) and len(paths) == 1)
-            ]
+            ranked = [path for path in ranked if kinship(path)[0] > 1 or (path.endswith(PAGE_SUFFIXES) and is_only)]
         if len(ranked) > MOST_CANDIDATES and kinship(ranked[0]) == kinship(ranked[1]):
             return
         for path in ranked[:MOST_CANDIDATES]:
             is_own = self._files.repository.roles.get(path) != "names"
             # `install.md` may be anything's; `install-on-windows.md` or `windows/install.md` is the one that was meant.
             is_telling = kinship(path)[0] > 1 or len(_parts(without_suffix(name_of(path)).strip("_"))) > 1
-            is_sure = len(paths) == 1 and is_own and is_telling and path in self._files.entries
+            is_sure = is_only and is_own and is_telling and path in self._files.entries
             if is_telling or path.endswith(PAGE_SUFFIXES + IMAGE_SUFFIXES):
                 yield Guess(path, is_sure, f"there is {path}")
         # A page that grew into a folder.
@@ -149,11 +177,14 @@ class PathRepairs:
 
     def _near_names(self, broken: Broken) -> Iterator[Guess]:
         target = broken.verdict.target
-        siblings = [path for path in self._files.children.get(folder_of(target), ())[:1000] if path != broken.source]
         stem, suffix = without_suffix(name_of(target)).lower(), target[len(without_suffix(target)) :]
-        names = {path: without_suffix(name_of(path)).lower() for path in siblings if path.endswith(suffix)}
-        near = [path for _, _, path in process.extract(stem, names, scorer=fuzz.ratio, score_cutoff=80, limit=3)]
-        longer = [path for path, name in names.items() if len(stem) > 4 and set(_parts(stem)) <= set(_parts(name))]
+        if (key := (folder_of(target), suffix)) not in self._siblings:
+            self._siblings[key] = _Siblings(self._files.children(key[0])[:_MOST_SIBLINGS], suffix)
+        names, by_part = self._siblings[key].names, self._siblings[key].by_part
+        found = process.extract(stem, names, scorer=fuzz.ratio, score_cutoff=80, limit=4)
+        near = [path for _, _, path in found if path != broken.source][:3]
+        with_parts = (by_part.get(part, set()) for part in _parts(stem))
+        longer = list(set.intersection(*with_parts) - {broken.source}) if len(stem) > 4 and not near else []
         for path in near or longer[: len(longer) == 1]:
             yield Guess(
                 path, _parts(stem) == _parts(names[path]) or is_slip(stem, names[path]), f"there is {name_of(path)}"

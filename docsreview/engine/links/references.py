@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from docsreview.engine.links.files import folder_of, is_inside, joined
+from docsreview.engine.links.files import ancestors, folder_of, joined
 from docsreview.engine.links.page import Link, normal_name
 from docsreview.engine.links.repair import Repair
 from docsreview.engine.links.resolver import Resolver, is_template
@@ -15,8 +15,11 @@ from docsreview.engine.sites.sphinx import BUILT_IN_PAGES, Sphinx
 
 # A label that an extension or another project may define.
 _FOREIGN_LABELS = r"intersphinx|breathe|exhale|autoapi|apidoc|argparse|click|def setup|sys\.path.*ext"
+_ADDED_TO_EACH_PAGE = r'rst_(?:epi|pro)log\b(?! *= *r?""")|include::'
 _CODE_LIKE = regex(r"""[`"'$=,:^*\\<>{}|+]|^\W|^.$|\w\.\w+\.\w|\(\)|^\d+-\d+$|^[a-zA-Z]-[a-zA-Z]""")
 _MOST_COMPARED = 5000
+_MOST_SITES = 100
+_MOST_INCLUDED = 1000
 
 
 class Undefined(NamedTuple):
@@ -30,7 +33,7 @@ class Undefined(NamedTuple):
 def near_names(written: str, names: Collection[str], *, cutoff: int = 80) -> list[Repair]:
     from rapidfuzz import fuzz, process
 
-    choices = names if len(names) <= _MOST_COMPARED else ()
+    choices = list(names) if len(names) <= _MOST_COMPARED else ()
     near = [
         name for name, _, _ in process.extract(normal_name(written), choices, scorer=fuzz.ratio, score_cutoff=cutoff)
     ]
@@ -43,7 +46,7 @@ class References:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver, self._files = resolver, resolver.files
         self._sphinx_sites = [site for site in resolver.sites if isinstance(site, Sphinx)]
-        self._names: dict[str, list[str] | None] = {}
+        self._names: dict[str, dict[str, None] | None] = {}
 
     def undefined(self) -> Iterator[Undefined]:
         judges = {"label": self._markdown_label, "name": self._rst_name, "ref": self._sphinx_label}
@@ -76,7 +79,7 @@ class References:
             return None
         return Undefined(source, link, message, cause, repairs)
 
-    def _names_around(self, source: str) -> list[str] | None:
+    def _names_around(self, source: str) -> Collection[str] | None:
         """Those of every file that shares a page with `source`. None when one of them cannot be read."""
         if source not in self._names:
             resolver, names = self._resolver, set[str]()
@@ -85,7 +88,7 @@ class References:
             while waiting:
                 path = waiting.pop()
                 page = self._files.page(path)
-                if page is None:
+                if page is None or len(seen) > _MOST_INCLUDED:
                     return None
                 names.update(page.names)
                 includes = [link.text for link in page.links if link.form == "include" and link.text[0] != "<"]
@@ -96,7 +99,7 @@ class References:
                 around = [*pasted, *(resolver.includers.get(path, ()) if path == source else ())]
                 waiting += (each for each in around if each not in seen)
                 seen.update(around)
-            self._names[source] = sorted(names)
+            self._names[source] = dict.fromkeys(sorted(names))
         return self._names[source]
 
     def _rst_name(self, source: str, link: Link) -> Undefined | None:
@@ -105,23 +108,16 @@ class References:
         if names is None or name in names or name in self._names_from_elsewhere:
             return None
         shown_by = [site for site, _ in self._resolver.readings(source) if isinstance(site, Sphinx)]
-        if any(
-            site.is_inherited or re.search(r"rst_(?:epi|pro)log\b(?! *= *r?\"\"\")|include::", site.text)
-            for site in shown_by
-        ):
+        if any(site.is_inherited or site.mentions(_ADDED_TO_EACH_PAGE) for site in shown_by):
             return None
         repairs = near_names(name, names)
         is_phrase = bool(link.title)
         if not is_phrase:
             repairs = [repair for repair in repairs if " " not in repair.text]
         # A word that ends with an underscore is often a name from the code.
-        if not (is_phrase or repairs or name in self._all_names):
+        if not (is_phrase or repairs or name in self._files.labels):
             return None
         return Undefined(source, link, f"No target named {link.text} is on this page", f"{source} {name}", repairs)
-
-    @cached_property
-    def _all_names(self) -> set[str]:
-        return {name for page in self._files.pages.values() for name in page.labels}
 
     @cached_property
     def _names_from_elsewhere(self) -> set[str]:
@@ -133,7 +129,7 @@ class References:
 
     @cached_property
     def _labels(self) -> set[str]:
-        labels = {*BUILT_IN_PAGES, *self._sphinx_sites[0].labels}
+        labels = {*BUILT_IN_PAGES, *self._files.labels}
         if any("autosectionlabel" in site.text or site.is_inherited for site in self._sphinx_sites):
             labels.update(normal_name(text) for page in self._files.pages.values() for text, _, _ in page.headings)
         return labels
@@ -141,17 +137,15 @@ class References:
     @cached_property
     def _unjudged_labels(self) -> set[str]:
         """Those of generated pages and included fragments, which are read only now that a label is missing."""
-        roots = [site.root for site in self._sphinx_sites]
+        roots = {site.root for site in self._sphinx_sites}
         paths = {path for path in self._files.entries if path.endswith((".rst", ".md", ".inc", ".txt", ".in"))}
-        paths = {
-            path for path in paths if any(is_inside(path, root) for root in roots)
-        } | self._resolver.includers.keys()
+        paths = {path for path in paths if not roots.isdisjoint(ancestors(path))} | self._resolver.includers.keys()
         self._files.load_pages(paths)
         return {label for path in paths if (page := self._files.page(path)) for label in page.labels}
 
     @cached_property
     def _sorted_labels(self) -> list[str]:
-        return sorted(self._sphinx_sites[0].labels)
+        return sorted(self._files.labels)
 
     def _sphinx_label(self, source: str, link: Link) -> Undefined | None:
         name = normal_name(link.text)
@@ -161,7 +155,7 @@ class References:
         sites = shown_by if link.place == "page" else self._sphinx_sites if link.place == "docstring" else []
         if not sites or name in self._unjudged_labels or name in self._names_from_elsewhere or re.search("[{$]", name):
             return None
-        is_open = any(site.is_inherited or re.search(_FOREIGN_LABELS, site.text) for site in sites)
+        is_open = len(sites) > _MOST_SITES or any(site.is_inherited or site.mentions(_FOREIGN_LABELS) for site in sites)
         repairs = near_names(name, self._sorted_labels, cutoff=90 if is_open else 80)
         if is_open and not repairs:
             return None

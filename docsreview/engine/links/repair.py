@@ -10,6 +10,7 @@ from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, name_of, rel
 from docsreview.engine.links.page import Form, Link
 from docsreview.engine.links.resolver import Broken, Resolver
 from docsreview.engine.rules.rule import Rule
+from docsreview.engine.text import encode
 
 MOST_CANDIDATES = 4
 
@@ -51,7 +52,9 @@ def is_worth_reporting(link: Link, repairs: Sequence[Repair]) -> bool:
 
 def escaped(text: str) -> str:
     """Safe in every markup's destination, and in a notebook's JSON."""
-    return re.sub(r"""[\s()<>"'`\\%#?|]""", lambda unsafe: quote(unsafe[0], safe=""), text)
+    return re.sub(
+        r"""[\s()<>"'`\\%#?|\x00-\x1f\udc80-\udcff]""", lambda unsafe: quote(encode(unsafe[0]), safe=""), text
+    )
 
 
 def written_path(text: str) -> str:

@@ -13,8 +13,7 @@ from docsreview.engine.links.addresses import (
     is_placeholder,
     split_address,
 )
-from docsreview.engine.links.extraction import line_count_of
-from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, joined, name_of
+from docsreview.engine.links.files import PAGE_SUFFIXES, Files, ancestors, folder_of, joined, name_of
 from docsreview.engine.links.own_urls import OwnUrls
 from docsreview.engine.links.page import Form, Link
 from docsreview.engine.regexes import regex
@@ -35,6 +34,8 @@ _TEMPLATE = regex(
     re.IGNORECASE,
 )
 _ROUTES_THAT_BETRAY_A_SITE = 3
+# A link that can be read in more ways is judged only when it works in one of the first.
+_MOST_READINGS = 100
 
 
 def is_template(path: str) -> bool:
@@ -73,18 +74,35 @@ class Resolver:
         self._readings: dict[str, list[Reading]] = {}
         self._verdicts: dict[tuple[str, Form, str], Verdict] = {}
         self._is_published: dict[str, bool] = {}
+        self._site_of: dict[str, Site | None] = {}
 
     def links(self, *forms: Form) -> Iterator[tuple[str, Link]]:
         return ((path, link) for path, page in self.files.pages.items() for link in page.links if link.form in forms)
 
     @cached_property
     def broken(self) -> list[Broken]:
+        self._load_targets()
         found = []
         for source, link in self.links("link", "image", "html", "doc", "toctree", "file", "include"):
             verdict = self.judge(source, link, link.text)
             if verdict.state in ("no-file", "no-anchor") and self._is_meant(source, link):
                 found.append(Broken(source, link, verdict))
         return found
+
+    def _load_targets(self) -> None:
+        """Most files that anchors point into can be guessed, and reading each alone starts git once for each."""
+        pages, numbered = set(), set()
+        for source, link in self.links("link"):
+            path, _, fragment = link.text.partition("#")
+            if path and fragment:
+                own = self.own_urls.split(path)
+                target = own[1] if own else joined(folder_of(source), path)
+                if fragment[0] == "L" and is_line_anchor(fragment):
+                    numbered.add(target)
+                elif target.endswith(PAGE_SUFFIXES):
+                    pages.add(target)
+        self.files.load_pages(pages & self.files.entries.keys())
+        self.files.load_line_counts(numbered & self.files.entries.keys())
 
     def _is_meant(self, source: str, link: Link) -> bool:
         own = self.own_urls.split(link.text)
@@ -99,8 +117,19 @@ class Resolver:
         blanks = Counter(source for source, link in self.links("link", "image") if is_blank_to_fill(link.text))
         return {source for source, count in blanks.items() if count > 1}
 
+    @cached_property
+    def _sites_by_folder(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, site in enumerate(self.sites):
+            for folder in site.folders:
+                numbers[folder].append(number)
+        return dict(numbers)
+
     def site_of(self, path: str) -> Site | None:
-        return next((site for site in self.sites if site.serves(path)), None)
+        if path not in self._site_of:
+            around = sorted(number for folder in ancestors(path) for number in self._sites_by_folder.get(folder, ()))
+            self._site_of[path] = next((site for n in around if (site := self.sites[n]).serves(path)), None)
+        return self._site_of[path]
 
     @cached_property
     def included(self) -> dict[str, list[str]]:
@@ -121,11 +150,18 @@ class Resolver:
                 includers[path].append(source)
         return dict(includers)
 
+    @cached_property
+    def _links_by_name(self) -> dict[str, list[str]]:
+        links = defaultdict(list)
+        for path in sorted(self.files.opaque):
+            links[name_of(path).lower()].append(path)
+        return dict(links)
+
     def readings(self, source: str) -> list[Reading]:
         """The likeliest first."""
         if source not in self._readings:
             # A symbolic link is never followed, but one with the file's name most likely shows it.
-            aliases = [path for path in self.files.named(name_of(source)) if path in self.files.opaque]
+            aliases = self._links_by_name.get(name_of(source).lower(), ())[:_MOST_READINGS]
             pages = (source, *self.includers.get(source, ()), *aliases)
             self._readings[source] = [Reading(site, page) for page in pages for site in self._sites_showing(page)]
         return self._readings[source]
@@ -186,14 +222,18 @@ class Resolver:
             yield self._comment_verdict(source, text)
         else:
             path, query, fragment = split_address(text)
-            for site, page in self.readings(source):
+            readings = self.readings(source)
+            for site, page in readings[:_MOST_READINGS]:
                 target = site.locate(page, link.form, path) if path else Target(source, "found")
                 # The forge's doubt about a route is only that some site may serve it, and here one is known to.
                 if not (site is self.forge and target is UNKNOWN and path[0] == "/" and self.site_of(page)):
                     yield self._verdict(site, target, query, fragment)
                 if not path and page != source:
                     yield self._verdict(site, Target(page, "found"), query, fragment, is_closed=True)
-            if path.startswith("/") and not self.site_of(source):
+            is_rooted = path.startswith("/") and not self.site_of(source)
+            if max(len(readings), is_rooted and len(self.sites)) > _MOST_READINGS:
+                yield Verdict("unknown", "", self.forge)
+            elif is_rooted:
                 # A build may copy any page into a site.
                 for site in self.sites:
                     target = site.locate(joined(site.root, "index.md"), link.form, path)
@@ -220,10 +260,12 @@ class Resolver:
         """For what Sphinx or docutils reads while it builds the page."""
         if link.place != "page":
             # A docstring's relative names count from whichever page shows it.
-            readings = [Reading(site, source) for site in self.sites if text.startswith("/")]
+            readings = [Reading(site, source) for site in self.sites[: _MOST_READINGS + 1] if text.startswith("/")]
         else:
             readings = self.readings(source)
-        for site, page in readings:
+        if len(readings) > _MOST_READINGS:
+            yield Verdict("unknown", "", self.forge)
+        for site, page in readings[:_MOST_READINGS]:
             if isinstance(site, Sphinx):
                 yield self._verdict(site, site.locate(page, link.form, text), "", "")
             elif site is self.forge and link.form in ("file", "include") and not self.site_of(page):
@@ -245,9 +287,6 @@ class Resolver:
         is_open = site.builds_pages and page.is_open and not is_closed
         return Verdict("unknown" if is_open else "no-anchor", path, site)
 
-    def line_count(self, path: str) -> int | None:
-        return self.files.repository.each(line_count_of, {path: None}).get(path)
-
     def _line_state(self, path: str, line: int) -> State:
-        count = self.line_count(path) if path and self.files.entries[path].size else None
+        count = self.files.line_count(path) if path and self.files.entries[path].size else None
         return "unknown" if count is None else "fine" if line <= count else "no-anchor"

@@ -1,7 +1,7 @@
 """Links and anchors in reStructuredText."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from docsreview.engine.documents import Document
@@ -79,10 +79,10 @@ class RstLinks:
                 headings.append((_TITLE_MARKUP.sub("", title), self._document.position(start)[0], ""))
         return headings
 
-    def destinations(self) -> Iterator[tuple[Form, tuple[int, int], str]]:
+    def destinations(self, is_wanted: Callable[[str], bool]) -> Iterator[tuple[Form, tuple[int, int], str]]:
         for target in self._targets:
             after = _DESTINATION.match(self.visible, target.end())
-            if after and not after[1].endswith("_") and after[1] != "..":
+            if after and not after[1].endswith("_") and after[1] != ".." and is_wanted(after[1]):
                 yield "link", after.span(1), target[1]
         for match in self._interpreted:
             title, bracket, destination = match[1].rpartition("<")

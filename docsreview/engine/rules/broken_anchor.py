@@ -43,7 +43,8 @@ def check(repository: Repository) -> Iterator[Finding]:
         fragment = split_address(link.text).fragment
         cause = f"{target}#{fragment}"
         if is_line_anchor(fragment):
-            yield link_finding(RULE, source, link, f"{target} has only {resolver.line_count(target)} lines", cause, [])
+            count = resolver.files.line_count(target)
+            yield link_finding(RULE, source, link, f"{target} has only {count} lines", cause, [])
             continue
         if (
             not before

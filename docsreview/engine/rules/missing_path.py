@@ -25,6 +25,7 @@ from collections.abc import Iterator
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.english.lexicon import is_english
 from docsreview.engine.findings import Evidence, Finding
+from docsreview.engine.links.files import endings_of
 from docsreview.engine.names.mentions import Mention, tells_history
 from docsreview.engine.names.near import likeness
 from docsreview.engine.nearness import within_edits
@@ -33,6 +34,7 @@ from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
 
 _QUOTED_PATH = regex(r"`((?:[\w-][\w.-]{0,80}+/){1,12}+[\w-]{1,80}+(?:\.[\w-]{1,20}+){1,3}+)`")
+_MOST_COMPARED = 5000
 _COMMON_STEMS = frozenset(
     {"index", "main", "app", "config", "settings", "utils", "test", "lib", "mod", "foo", "readme"}
 )
@@ -57,28 +59,33 @@ class _Files:
             folder, _, name = path.rpartition("/")
             self._by_name[name].append(path)
             self._by_folder[folder].append(name)
+        self._endings: dict[str, set[str]] = {}
         self._top_folders = {folder.partition("/")[0] for folder in self._by_folder}
 
     def repair(self, path: str) -> str | None:
         """None when the path is right, or nothing can be offered."""
         folder, _, name = path.rpartition("/")
         namesakes = self._by_name.get(name, [])
-        if path.partition("/")[0] not in self._top_folders or any(
-            f"/{each}".endswith(f"/{path}") for each in namesakes
-        ):
+        if path.partition("/")[0] not in self._top_folders:
+            return None
+        if name not in self._endings:
+            self._endings[name] = endings_of(namesakes)
+        if path in self._endings[name]:
             return None
         stem, _, suffix = name.partition(".")
         if stem.lower() in _COMMON_STEMS:
             return None
         if len(namesakes) == 1:
             return namesakes[0] if _is_nearby(folder, namesakes[0].rpartition("/")[0]) else None
+        if namesakes or len(self._by_folder.get(folder, ())) > _MOST_COMPARED:
+            return None
         near = [
             each
             for each in within_edits(name, self._by_folder.get(folder, []), 2)
             if each.endswith(f".{suffix}") and (like := likeness(stem, each.partition(".")[0], is_english))
             if like.slip != "word"
         ]
-        return f"{folder}/{near[0]}" if len(near) == 1 and not namesakes else None
+        return f"{folder}/{near[0]}" if len(near) == 1 else None
 
 
 def _locate(document: Document, repairs: dict[str, str]) -> list[Finding]:
@@ -100,10 +107,12 @@ def _locate(document: Document, repairs: dict[str, str]) -> list[Finding]:
 
 
 def check(repository: Repository) -> Iterator[Finding]:
-    if not (quoted := repository.facts(quoted_paths)):
+    quoted = repository.facts(quoted_paths)
+    if not (absent := {path for paths in quoted.values() for path in paths if path not in repository.tree.entries}):
         return
     files = _Files(repository)
-    repairs = {page: {path: fix for path in paths if (fix := files.repair(path))} for page, paths in quoted.items()}
+    offered = {path: fix for path in absent if (fix := files.repair(path))}
+    repairs = {page: {path: offered[path] for path in paths if path in offered} for page, paths in quoted.items()}
     for findings in repository.each(_locate, {page: fixes for page, fixes in repairs.items() if fixes}).values():
         yield from findings
 

@@ -1,7 +1,7 @@
 """Docusaurus, from version 2."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -22,18 +22,22 @@ class Docusaurus(Site):
     def __init__(self, files: Files, configuration: str) -> None:
         home = folder_of(configuration)
         super().__init__(files, home)
-        self._text = files.text(configuration)
-        named = re.findall(r"""\bpath:\s*["']([^"']+)""", self._text)
-        versions = files.children.get(joined(home, "versioned_docs"), ())
+        self.text = files.text(configuration)
+        named = re.findall(r"""\bpath:\s*["']([^"']+)""", self.text)
+        versions = files.children(joined(home, "versioned_docs"))
         folders = [joined(home, each) for each in (*named, "docs")]
         self._docs = [folder for folder in dict.fromkeys(folders) if folder in files.folders and folder != home]
         self._versions = list(versions)
         self._content = (*self._versions, *self._docs, *(joined(home, each) for each in ("blog", "src/pages", "i18n")))
-        self._route_bases = {base.strip("/") for base in re.findall(r"""routeBasePath:\s*["']([^"']*)""", self._text)}
+        self._route_bases = {base.strip("/") for base in re.findall(r"""routeBasePath:\s*["']([^"']*)""", self.text)}
 
     @classmethod
     def detect(cls, files: Files) -> Iterator[Self]:
         yield from (cls(files, path) for name in _CONFIGURATIONS for path in files.named(name))
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return self._content
 
     def _content_folder(self, path: str) -> str | None:
         return next((folder for folder in self._content if is_inside(path, folder)), None)
@@ -73,14 +77,15 @@ class Docusaurus(Site):
     def _routes(self) -> dict[str, dict[str, str]]:
         """For each folder of docs, its pages by their address below the folder's own."""
         routes: dict[str, dict[str, str]] = {folder: {} for folder in (*self._versions, *self._docs)}
-        for path in sorted(self.files.entries):
-            if path.endswith(MARKDOWN) and (content := self._content_folder(path)) in routes:
-                routes[content or ""][self._route_of(path, content or "")] = path
+        for content, pages in routes.items():
+            for path in self.files.starting_with(content and f"{content}/"):
+                if path.endswith(MARKDOWN) and path in self.files.entries and self._content_folder(path) == content:
+                    pages[self._route_of(path, content)] = path
         return routes
 
     @cached_property
     def _redirects(self) -> Redirects:
-        return Redirects(self.files, self._text)
+        return Redirects(self.files, self.text)
 
     def _at_url(self, source: str, content: str, path: str) -> Target:
         path = path.removesuffix(".html")
@@ -98,7 +103,7 @@ class Docusaurus(Site):
         if found := next(filter(None, map(self._routes[content].get, urls)), None):
             return Target(found, "found")
         # Sidebars and plugins make pages too, and the build itself fails on a broken address unless told not to.
-        is_checked = not re.search(r"""onBrokenLinks:\s*["'](?:warn|log|ignore)""", self._text)
+        is_checked = not self.mentions(r"""onBrokenLinks:\s*["'](?:warn|log|ignore)""")
         target = joined(content, urls[0])
         is_built = re.search(r"(?:^|/)(?:category|tags)/|\.\w+$", urls[0]) or target in self.files.folders
         is_among_docs = folder_of(target) in self.files.folders and (folder_of(urls[0]) or not path.startswith("/"))

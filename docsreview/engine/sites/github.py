@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
 
 from docsreview.engine.links.files import PAGE_SUFFIXES, folder_of, is_inside, joined, name_of
 from docsreview.engine.links.page import Form, Page
@@ -52,12 +53,18 @@ class GitHub(Site):
 
     def front_page(self, folder: str) -> str | None:
         """The README that is shown under a folder's files."""
-        for place in (folder,) if folder else (".github", "", "docs"):
-            names = (path for path in self.files.children.get(place, ()) if path in self.files.entries)
-            readmes = [path for path in names if name_of(path).lower().rsplit(".", 1)[0] == "readme"]
-            if readmes:
-                return min(readmes, key=lambda path: not path.endswith(".md"))
-        return None
+        places = (folder,) if folder else (".github", "", "docs")
+        readmes = next(filter(None, map(self._readmes.get, places)), None)
+        return min(readmes, key=lambda path: (not path.endswith(".md"), path)) if readmes else None
+
+    @cached_property
+    def _readmes(self) -> dict[str, list[str]]:
+        readmes: dict[str, list[str]] = {}
+        for name, paths in self.files.by_name.items():
+            for path in paths if name.startswith("readme") and name.rsplit(".", 1)[0] == "readme" else ():
+                if path in self.files.entries:
+                    readmes.setdefault(folder_of(path), []).append(path)
+        return readmes
 
     def slug(self, text: str) -> str:
         return github_slug(text)

@@ -14,10 +14,10 @@ class MdBook(Site):
     name = "mdBook"
 
     def __init__(self, files: Files, configuration: str) -> None:
-        self._text = files.text(configuration)
-        source = re.search(r"""(?m)^src\s*=\s*["']([^"']*)""", self._text)
+        self.text = files.text(configuration)
+        source = re.search(r"""(?m)^src\s*=\s*["']([^"']*)""", self.text)
         super().__init__(files, joined(folder_of(configuration), source[1] if source else "src"))
-        preprocessors = set(re.findall(r"(?m)^\[preprocessor\.([\w-]+)", self._text))
+        preprocessors = set(re.findall(r"(?m)^\[preprocessor\.([\w-]+)", self.text))
         self.resolves_references = bool(preprocessors - {"toc", "mermaid", "links", "index"})
 
     @classmethod
@@ -30,6 +30,10 @@ class MdBook(Site):
         page = self.files.pages.get(summary)
         return {summary, *(joined(self.root, link.text) for link in (page.links if page else ()))}
 
+    @cached_property
+    def _redirected(self) -> set[str]:
+        return set(re.findall(r"""(?m)^["']/?([^"'\n]*)\.html["']""", self.text))
+
     def is_sole_reading(self, path: str) -> bool:
         return path in self._chapters
 
@@ -41,13 +45,13 @@ class MdBook(Site):
         # Other books and the API's documentation are often published beside this one.
         is_beside = (path.startswith("/") or not is_inside(target, self.root)) and not path.endswith(".md")
         route = without_suffix(target[len(self.root) :].lstrip("/"))
-        is_redirected = re.search(rf"""(?m)^["']/?{re.escape(route)}\.html["']""", self._text)
+        is_redirected = route in self._redirected
         is_built = target.endswith("print.html") or self.files.is_out_of_sight(f"{without_suffix(target)}.md")
         return UNKNOWN if is_beside or is_redirected or is_built else self.missing(target)
 
     def slug(self, text: str) -> str:
         # Smart punctuation, on by default since version 0.5, makes a dash of each run of hyphens.
-        is_smart = not re.search(r"smart-punctuation\s*=\s*false", self._text)
+        is_smart = not self.mentions(r"smart-punctuation\s*=\s*false")
         return hyphenated(re.sub("--+", "", text) if is_smart else text).lower()
 
     def other_slugs(self, path: str, text: str) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -30,23 +30,23 @@ class MkDocs(Site):
     numbers_empty_slugs = True
 
     def __init__(self, files: Files, configuration: str) -> None:
-        self._text = re.sub(r"(?m)^[ \t]*#.*", "", files.text(configuration))
+        self.text = re.sub(r"(?m)^[ \t]*#.*", "", files.text(configuration))
         self._home = folder_of(configuration)
         super().__init__(files, joined(self._home, self._setting("docs_dir") or "docs"))
         self._has_folder_urls = self._setting("use_directory_urls").lower() not in ("false", "no")
         self._prefix = re.sub(r"^\w+://[^/]*", "", self._setting("site_url")).strip("/")
-        self._listed = set(re.findall(_LISTED_PAGE, self._text))
+        self._listed = set(re.findall(_LISTED_PAGE, self.text))
         # Versions before 1.0, which called the navigation `pages`, rewrote every relative link.
-        self._counts_from_source = bool(re.search(r"(?m)^pages:", self._text))
-        self.is_certain = not re.search(f"{_FINDS_BY_NAME}|INHERIT|same-dir", self._text)
-        self.resolves_references = bool(re.search(r"mkdocstrings|autorefs|auto_append|INHERIT", self._text))
+        self._counts_from_source = bool(re.search(r"(?m)^pages:", self.text))
+        self.is_certain = not re.search(f"{_FINDS_BY_NAME}|INHERIT|same-dir", self.text)
+        self.resolves_references = bool(re.search(r"mkdocstrings|autorefs|auto_append|INHERIT", self.text))
 
     @classmethod
     def detect(cls, files: Files) -> Iterator[Self]:
         yield from (cls(files, path) for name in _CONFIGURATIONS for path in files.named(name))
 
     def _setting(self, key: str) -> str:
-        found = re.search(rf"""(?m)^{key}:[ \t]*["']?([^\s"'#]*)""", self._text)
+        found = re.search(rf"""(?m)^{key}:[ \t]*["']?([^\s"'#]*)""", self.text)
         return found[1] if found else ""
 
     @cached_property
@@ -57,7 +57,7 @@ class MkDocs(Site):
 
     @cached_property
     def _redirects(self) -> dict[str, str]:
-        return dict(re.findall(_REDIRECT, self._text))
+        return dict(re.findall(_REDIRECT, self.text))
 
     def _in_site(self, path: str) -> str | None:
         """The path from the site's root."""
@@ -74,6 +74,10 @@ class MkDocs(Site):
     def place_of(self, path: str) -> str:
         inner = self._in_site(path)
         return path if inner is None else joined(self.root, inner)
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return self.root, self._home
 
     def serves(self, path: str) -> bool:
         is_shadowed = name_of(path) == "README.md" and joined(folder_of(path), "index.md") in self.files.entries
@@ -93,7 +97,7 @@ class MkDocs(Site):
             if self._prefix and is_inside(path[1:], self._prefix):
                 return self._at_url(joined("", path[len(self._prefix) + 1 :]))
             target = self._at_url(joined("", path))
-            if "relative_to_docs" in self._text and (file := self.files.first([self._in_tree(joined("", path))])):
+            if self.mentions("relative_to_docs") and (file := self.files.first([self._in_tree(joined("", path))])):
                 return Target(file, "found")
             return UNKNOWN if self._prefix and target.state == "missing" and not path.endswith(".md") else target
         # MkDocs rewrites a Markdown link that names one of its files, and leaves every other to the browser.
@@ -108,7 +112,7 @@ class MkDocs(Site):
         return target if path.endswith(".html") else self._absent(inner)
 
     def _outside(self, inner: str) -> Target:
-        may_rewrite = re.search(r"(?m)^hooks:|link|macros|techdocs", self._text.replace("permalink", ""))
+        may_rewrite = self.mentions(r"(?m)^hooks:|(?<!perma)link|macros|techdocs")
         return UNKNOWN if may_rewrite else Target(self._in_tree(inner), "missing")
 
     def _at_url(self, url: str) -> Target:
@@ -123,18 +127,18 @@ class MkDocs(Site):
                 Target(self._in_tree(forwarded), "found") if self._in_tree(forwarded) in self.files.entries else UNKNOWN
             )
         is_built = self.files.is_out_of_sight(self._in_tree(f"{url}.md"))
-        is_blog = url.partition("/")[0] in ("blog", "tags") and re.search(r"(?m)^\s*- (?:blog|tags)\b", self._text)
+        is_blog = url.partition("/")[0] in ("blog", "tags") and self.mentions(r"(?m)^[ \t]*+- (?:blog|tags)\b")
         return UNKNOWN if is_built or is_blog else self._absent(url)
 
     def _absent(self, inner: str) -> Target:
         path = self._in_tree(inner)
         is_listed = path not in self.files.entries and not self._listed.isdisjoint((inner, *page_files(inner)))
-        is_generated = re.search(_ADDS_PAGES, self._text) and not self.files.exists(folder_of(path))
-        is_namesake = re.search(_FINDS_BY_NAME, self._text) and self.files.named(name_of(path))
-        theme = re.search(r"""(?:custom|theme)_dir:[ \t]*["']?([^\s"']+)""", self._text)
+        is_generated = self.mentions(_ADDS_PAGES) and not self.files.exists(folder_of(path))
+        is_namesake = self.mentions(_FINDS_BY_NAME) and self.files.named(name_of(path))
+        theme = self.mentions(r"""(?:custom|theme)_dir:[ \t]*["']?([^\s"']+)""")
         is_themed = theme and self.files.exists(joined(joined(self._home, theme[1]), inner))
         # A translation falls back on the files of the original language, which lie in a folder beside its own.
-        is_inherited = re.search("INHERIT|i18n", self._text) and self.files.has_namesake(path)
+        is_inherited = self.mentions("INHERIT|i18n") and self.files.has_namesake(path)
         if is_listed or is_generated or is_namesake or is_themed or is_inherited:
             return UNKNOWN
         return self.missing(path)
@@ -148,5 +152,5 @@ class MkDocs(Site):
     def has_anchor(self, path: str, page: Page, fragment: str) -> bool:
         if super().has_anchor(path, page, fragment) or re.match(r"__|_\d+$|only-(?:light|dark)$", fragment):
             return True
-        has_own_slugs = path.endswith(".ipynb") or re.search("slugify|separator: *.?_|INHERIT", self._text)
+        has_own_slugs = path.endswith(".ipynb") or self.mentions("slugify|separator: *.?_|INHERIT")
         return bool(has_own_slugs) and self.has_similar_anchor(path, page, fragment)

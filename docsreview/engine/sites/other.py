@@ -1,7 +1,7 @@
 """Generators whose rules are known only in outline. A link is broken there when no likely rule makes it work."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 from docsreview.engine.links.files import PAGE_SUFFIXES, Files, folder_of, is_inside, joined, without_suffix
@@ -75,6 +75,10 @@ class OtherSite(Site):
             for path in (path for name in generator.configurations for path in files.named(name)):
                 if not generator.sign or re.search(generator.sign, files.text(path)):
                     yield cls(files, folder_of(path), generator)
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return self._folders
 
     def serves(self, path: str) -> bool:
         return path.endswith(PAGE_SUFFIXES) and any(is_inside(path, folder) for folder in self._folders)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
@@ -14,6 +14,7 @@ Slug = Callable[[str], str]
 Anchors = dict[str, Heading | None]
 
 _NOT_LETTERS = regex(r"[\W_]+")
+_ASCII_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _EMOJI_NAME = regex(r":[a-z0-9_+-]+:")
 
 
@@ -29,6 +30,8 @@ UNKNOWN = Target("", "unknown")
 @lru_cache(maxsize=2**14)
 def letters_of(text: str) -> str:
     """What every renderer's anchor for a heading has in common."""
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_NOT_LETTERS).decode().lower()
     return _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", text).lower())
 
 
@@ -58,9 +61,12 @@ class Site:
     numbers_empty_slugs = False
     fixed_anchors: tuple[str, ...] = ("top",)
     """What the browser or the theme gives every page."""
+    text = ""
+    """Its configuration."""
 
     def __init__(self, files: Files, root: str) -> None:
         self.files, self.root = files, root
+        self._mentions: dict[str, re.Match[str] | None] = {}
         self._anchors: dict[str, Anchors] = {}
         self._others: dict[str, set[str]] = {}
         self._letters: dict[str, set[str]] = {}
@@ -69,6 +75,17 @@ class Site:
     def detect(cls, files: Files) -> Iterator[Self]:
         """Each site of this kind that the repository configures."""
         yield from ()
+
+    @property
+    def folders(self) -> Sequence[str]:
+        """It serves nothing outside these."""
+        return (self.root,)
+
+    def mentions(self, pattern: str) -> re.Match[str] | None:
+        """The configuration is searched once, however many links ask."""
+        if pattern not in self._mentions:
+            self._mentions[pattern] = re.search(pattern, self.text)
+        return self._mentions[pattern]
 
     def serves(self, path: str) -> bool:
         return is_inside(path, self.root) and path.endswith(MARKDOWN)

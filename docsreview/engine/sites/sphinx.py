@@ -66,8 +66,15 @@ class Sphinx(Site):
         return path.endswith((".rst", ".txt")) and not name_of(path).lower().startswith("readme")
 
     @cached_property
-    def labels(self) -> set[str]:
-        return {label for page in self.files.pages.values() for label in page.labels}
+    def _builders(self) -> str:
+        return self.text + "".join(self.files.text(joined(f, "Makefile")) for f in (self.root, folder_of(self.root)))
+
+    @cached_property
+    def _writes_files(self) -> bool:
+        return bool(re.search(_WRITES_FILES, self._builders))
+
+    def _is_named_by_build(self, word: str) -> bool:
+        return word in self._builders and bool(re.search(rf"""["'/ ]{re.escape(word)}["'/.\s]""", self._builders))
 
     def locate(self, source: str, form: Form, path: str) -> Target:
         target = joined(self.root if path.startswith("/") else folder_of(source), path)
@@ -94,7 +101,7 @@ class Sphinx(Site):
             return Target(target, "missing")
         # Before version 5, intersphinx looked a document up in other projects even without their prefix.
         folders = (folder_of(target), joined(self.root, folder_of(written)))
-        if "intersphinx" in self.text and written[0] not in "./" and self.files.folders.isdisjoint(folders):
+        if self.mentions("intersphinx") and written[0] not in "./" and self.files.folders.isdisjoint(folders):
             return UNKNOWN
         is_hidden = any(self.files.is_out_of_sight(target + suffix) for suffix in PAGE_SUFFIXES)
         return UNKNOWN if is_hidden else self._absent(target)
@@ -105,13 +112,8 @@ class Sphinx(Site):
             return UNKNOWN
         stem = name_of(target).partition(".")[0]
         first_absent = next((part for part in self._prefixes(target) if not self.files.exists(part)), target)
-        builders = self.text + "".join(
-            self.files.text(joined(f, "Makefile")) for f in (self.root, folder_of(self.root))
-        )
-        is_named = any(
-            re.search(rf"""["'/ ]{re.escape(word)}["'/.\s]""", builders) for word in {stem, name_of(first_absent)}
-        )
-        is_copied = re.search(_WRITES_FILES, builders) and (first_absent != target or stem == "modules")
+        is_named = any(map(self._is_named_by_build, {stem, name_of(first_absent)}))
+        is_copied = self._writes_files and (first_absent != target or stem == "modules")
         return UNKNOWN if is_named or is_copied else self.missing(target)
 
     @staticmethod
@@ -136,7 +138,9 @@ class Sphinx(Site):
         if path.endswith((".rst", ".txt")):
             return False
         # MyST looks a fragment up among all labels and Python names of the project.
-        may_be_name = re.search("[A-Z._]", fragment) or ("-" not in fragment and "autodoc" in self.text)
+        may_be_name = re.search("[A-Z._]", fragment) or ("-" not in fragment and self.mentions("autodoc"))
         return (
-            normal_name(fragment) in self.labels or bool(may_be_name) or self.has_similar_anchor(path, page, fragment)
+            normal_name(fragment) in self.files.labels
+            or bool(may_be_name)
+            or self.has_similar_anchor(path, page, fragment)
         )

@@ -25,18 +25,18 @@ class VitePress(Site):
     fixed_anchors = ("top", "app", "VPContent")
 
     def __init__(self, files: Files, folder: str) -> None:
-        inside = (*files.children.get(folder, ()), *files.children.get(f"{folder}/config", ()))
-        self._text = "\n".join(files.text(path) for path in inside if re.search(r"\.[cm]?[jt]s$", path))
+        inside = (*files.children(folder), *files.children(f"{folder}/config"))
+        self.text = "\n".join(files.text(path) for path in inside if re.search(r"\.[cm]?[jt]s$", path))
         super().__init__(files, joined(folder_of(folder), self._setting("srcDir")))
         self._base = self._setting("base").strip("/")
-        self._has_rewrites = bool(re.search(r"\brewrites\b", self._text))
+        self._has_rewrites = bool(re.search(r"\brewrites\b", self.text))
 
     @classmethod
     def detect(cls, files: Files) -> Iterator[Self]:
         yield from (cls(files, folder) for folder in files.named(".vitepress"))
 
     def _setting(self, key: str) -> str:
-        found = re.search(rf"""(?m)^[ \t]{{0,4}}{key}:\s*["']([^"']*)""", self._text)
+        found = re.search(rf"""(?m)^[ \t]{{0,4}}{key}:\s*["']([^"']*)""", self.text)
         return found[1] if found else ""
 
     @cached_property
@@ -50,6 +50,15 @@ class VitePress(Site):
         texts = (self.files.text(joined(folder, name)) for folder in ancestors(f"{self.root}/.") for name in names)
         return not any(re.search(r"""\bvitepress"?: *["']?[~^]?[01]\.""", text) for text in texts)
 
+    @cached_property
+    def _listed(self) -> set[str]:
+        return set(re.findall(r"""["']/([^"'\n]*+)(?=["'])""", self.text))
+
+    @cached_property
+    def _dynamic_folders(self) -> set[str]:
+        """Those with a page such as `[id].md`, which stands for many."""
+        return {folder_of(path) for path in self.files.starting_with(self.root) if "[" in name_of(path)}
+
     def is_sole_reading(self, path: str) -> bool:
         return name_of(path) not in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md") and "/." not in f"/{path}"
 
@@ -62,12 +71,12 @@ class VitePress(Site):
         public = joined(self.root, f"public/{route}")
         if found := self.files.first([*pages, public, f"{public}.html", f"{public}/index.html"]):
             return Target(found, "found")
-        is_dynamic = any("[" in name_of(sibling) for sibling in self.files.children.get(folder_of(target), ()))
+        is_dynamic = folder_of(target) in self._dynamic_folders
         is_built = any(map(self.files.is_out_of_sight, (f"{target}.md", public)))
         if is_dynamic or is_built or self._redirects.covers(route) or not is_inside(target, self.root):
             return UNKNOWN
         # A page of the sidebar that is not in the tree is written by the build.
-        is_listed = re.search(rf"""["']/{re.escape(route.removesuffix(".md"))}/?["']""", self._text)
+        is_listed = not self._listed.isdisjoint(route.removesuffix(".md") + end for end in ("", "/"))
         is_rewritten = self._has_rewrites and (path.startswith("/") or self.files.named(f"{name_of(route)}.md"))
         return UNKNOWN if is_listed or is_rewritten else self.missing(target)
 
@@ -79,4 +88,4 @@ class VitePress(Site):
             return True
         if self._slugs_fragments and super().has_anchor(path, page, self.slug(fragment)):
             return True
-        return "slugify" in self._text and self.has_similar_anchor(path, page, fragment)
+        return bool(self.mentions("slugify")) and self.has_similar_anchor(path, page, fragment)

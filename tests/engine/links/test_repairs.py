@@ -94,7 +94,7 @@ def test_links_to_one_moved_file_share_a_cause(checkout):
 def test_sure_fixes_settle_in_a_file_with_crlf_and_a_byte_order_mark(checkout):
     checkout.write(FILES | {"README.md": "\ufeff[é](docs/Care.md)\r\n\r\n[b](docs/care.md#step1)\r\n"})
     tree = WorkingTree(checkout.folder)
-    write_changes(tree, sure_changes(tree, checkout.report(), None).changes)
+    write_changes(tree.folder, sure_changes(tree, checkout.report(), lambda _, report: report, None).changes)
     mended = "\ufeff[é](docs/care.md)\r\n\r\n[b](docs/care.md#step-1)\r\n"
     assert (checkout.folder / "README.md").read_bytes() == mended.encode()
 
