@@ -1,7 +1,7 @@
 """Running every rule on a tree."""
 
 from collections import ChainMap, Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from docsreview.engine import limits
@@ -18,7 +18,7 @@ from docsreview.engine.tree import Tree
 from docsreview.engine.vocabulary import code_census, prose_census
 
 # The slowest first, so that the cores finish together.
-_TEAMS = ("unknown names", "typo", "identifier", "link")
+_WORD_TEAMS = ("unknown names", "typo", "identifier")
 
 
 def check_tree(
@@ -64,10 +64,14 @@ def _findings_of(repository: Repository, rules: list[Rule]) -> list[Finding]:
                     found[rule.name] = list(filter(repository.shared(other_tools).allows, found[rule.name]))
         return found
 
-    if any(rule.kind != "link" for rule in rules):  # Before the teams part, since most of them need these.
-        repository.shared(code_census)
-        repository.shared(prose_census)
-    by_rule = ChainMap(*repository.side_by_side(run, _TEAMS))
+    def run_all(teams: Sequence[str]) -> dict[str, list[Finding]]:
+        if teams == _WORD_TEAMS and any(rule.kind != "link" for rule in rules):
+            repository.shared(code_census)
+            repository.shared(prose_census)
+        return dict(ChainMap(*repository.side_by_side(run, teams)))
+
+    # Links need no vocabulary, so they are judged while it is counted.
+    by_rule = ChainMap(*repository.side_by_side(run_all, (_WORD_TEAMS, ("link",))))
     return [finding for rule in rules for finding in by_rule[rule.name]]
 
 

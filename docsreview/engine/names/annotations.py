@@ -91,6 +91,7 @@ def _may_be_bound(name: str, code: str) -> bool:
             f"[{name}:",
             f" {name},\n",
             f" {name}(",
+            f" {name} in ",
         )
     )
 
