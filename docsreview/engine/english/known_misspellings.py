@@ -3,13 +3,18 @@
 import json
 import os
 import subprocess
-import sysconfig
+import sys
 from collections.abc import Sequence
 
 from docsreview.engine.findings import CheckError
 
 
 def _program() -> str:
+    if os.path.exists(beside_python := os.path.join(os.path.dirname(sys.executable), "typos")):
+        return beside_python
+
+    import sysconfig
+
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     installed = (os.path.join(sysconfig.get_path("scripts", scheme), "typos") for scheme in schemes)
     return next(filter(os.path.exists, installed), "typos")
