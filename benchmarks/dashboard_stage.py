@@ -18,7 +18,9 @@ TYPOS = ("recieve", "seperate", "occured", "definately", "accomodate")
 
 def git(folder, *arguments):
     identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
-    return subprocess.check_output(["git", "-C", folder, *identity, *arguments], text=True).strip()
+    done = subprocess.run(["git", "-C", folder, *identity, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
 
 def write_pages(folder, findings):

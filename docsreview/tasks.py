@@ -1,7 +1,7 @@
 """What the workers run. Each task takes ids, and is safe to run twice."""
 
 from docsreview.celery import app
-from docsreview.services import access, following, invitations, jobs, probing, publishing, retention, scanning
+from docsreview.services import access, following, invitations, jobs, probing, publishing, purging, retention, scanning
 
 
 @app.task(name="scan")
@@ -42,6 +42,12 @@ def poll_pull_requests() -> None:
 @app.task(name="sweep")
 def sweep() -> None:
     jobs.sweep()
+    purging.resume()
+
+
+@app.task(name="purge")
+def purge(repository_id: int) -> None:
+    purging.purge(repository_id)
 
 
 @app.task(name="sync_organisations")

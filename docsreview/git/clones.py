@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from docsreview.engine.text import decode, printable
 from docsreview.errors import UserError
-from docsreview.git.remotes import TRANSFER_TIMEOUT_SECONDS, NoBranchError, NoRepositoryError, Remote
+from docsreview.git.remotes import TRANSFER_TIMEOUT_SECONDS, DamagedCloneError, NoBranchError, NoRepositoryError, Remote
 from docsreview.git.runner import GitError, run_git
 
 LARGEST_CLONE = 20 * 2**30
@@ -93,6 +93,13 @@ class Clone:
 
         `default` is that branch's name, if it is known, which saves asking for a list of them all.
         """
+        try:
+            return self._fetch_head(remote, branch, default)
+        except DamagedCloneError:
+            self.discard()
+            return self._fetch_head(remote, branch, default)
+
+    def _fetch_head(self, remote: Remote, branch: str, default: str) -> Head:
         with self._prepared():
             if name := branch or default:
                 with contextlib.suppress(NoBranchError, NoRepositoryError):
@@ -132,7 +139,7 @@ class Clone:
     def tidy(self) -> None:
         """Packs what many fetches have brought, and drops what force-pushes left behind. Mostly it does nothing."""
         config = {"gc.auto": "2000", "gc.autoDetach": "false", "pack.threads": "1", "repack.writeBitmaps": "false"}
-        with self._prepared(), contextlib.suppress(GitError):
+        with contextlib.suppress(GitError, OSError), self._prepared():
             run_git(self.git_dir, "gc", "--auto", "--quiet", config=config, timeout=TRANSFER_TIMEOUT_SECONDS)
 
     def discard(self) -> None:

@@ -32,14 +32,18 @@ _SILENT = (
 # git says this after any failure in mid-transfer, so it counts only when nothing else is said.
 _CUT_SHORT = r"early EOF|hung up|unexpected disconnect"
 # What git says of a clone that a power cut or a bad disk has harmed.
-DAMAGED = re.compile(
-    r"corrupt|object file \S+ is empty|bad (?:object|config|tree)|not a (?:tree|valid) object|unable to (?:read|unpack)"
-    r"|inflate|did not send all necessary|cannot lock ref|does not match index|unresolved deltas|lacks its content",
+_DAMAGE = re.compile(
+    r"corrupt|object file .+ is empty|bad (?:object|config|tree)|not a (?:tree|valid) object|a file is missing"
+    r"|unable to (?:read|unpack|stream)|inflate|did not send all necessary|cannot lock ref|does not match index",
     re.IGNORECASE,
 )
 
 
 class NoRepositoryError(UserError):
+    pass
+
+
+class DamagedCloneError(UserError):
     pass
 
 
@@ -49,6 +53,10 @@ class NoBranchError(UserError):
 
 class WorkflowScopeError(UserError):
     """GitHub takes the upstream commits that a fork lacks for the pusher's own, changes to workflows and all."""
+
+
+def is_damage(complaint: str) -> bool:
+    return any(_DAMAGE.search(line) for line in complaint.splitlines() if not line.startswith("remote:"))
 
 
 @dataclass(frozen=True)
@@ -97,6 +105,8 @@ class Remote:
             return WorkflowScopeError(f"Your fork at {host} is behind. Press Sync fork there, then retry.")
         if "rejected]" in said:
             return UserError(f"{host} rejected the push. Check the repository's branch rules. It said: {detail}")
+        if is_damage(said):
+            return DamagedCloneError(f"The clone could not be brought up to date ({detail}). Check the server's disk.")
         if re.search(_SIGN_IN, said):
             if self.authorization:
                 return UserError(f"{host} refused the token. Reconnect your account, then try again.")
@@ -114,6 +124,6 @@ class Remote:
             if re.search(pattern, said):
                 kind = NoRepositoryError if pattern in (_MISSING, _REDIRECTED) else UserError
                 return kind(message.format(url=self.url, host=host))
-        if re.search(_CUT_SHORT, said) and not DAMAGED.search(said) and "No space left" not in said:
+        if re.search(_CUT_SHORT, said) and "No space left" not in said:
             return OutageError(f"{host} is not answering")
         return UserError(f"git {command} failed for {self.url}. Mend what it says, then try again: {detail}")

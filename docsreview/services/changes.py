@@ -78,6 +78,10 @@ def build_patch(repository: Repository, findings: list[Finding] | None = None) -
         findings = list(listing.accepted(repository).select_related("decision"))
         if not findings:
             raise UserError("No fix is accepted yet. Accept some, then come back.")
-    head = scanned_head(repository)
-    change = build_change(repository, head, findings)
-    return Patch(make_patch(sources.clone_of(repository).git_dir, head.commit, change.tree), change, head)
+
+    def build() -> Patch:
+        head = scanned_head(repository)
+        change = build_change(repository, head, findings)
+        return Patch(make_patch(sources.clone_of(repository).git_dir, head.commit, change.tree), change, head)
+
+    return sources.on_a_sound_clone(repository, build)

@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,9 @@ from docsreview.engine.tree import Tree
 from docsreview.git.runner import GitError
 from docsreview.git.trees import CommitTree
 from docsreview.lifeline import when_parent_ends
+from docsreview.services import reports
 
+_FINDINGS_IN_AN_EVENT = 200
 # Most scans come to need these, which the engine imports late.
 _LATE_IMPORTS = ("pathspec", "pyromark", "rapidfuzz.process", "docsreview.git.moves", "docsreview.git.removals")
 
@@ -46,7 +49,9 @@ def main() -> None:
     gc.disable()  # The engine makes millions of small objects and next to no cycles.
     for module in _LATE_IMPORTS:  # The request comes only after the fetch, so this time is free.
         importlib.import_module(module)
-    request = json.loads(sys.stdin.buffer.readline())
+    if not (line := sys.stdin.buffer.readline()):
+        return  # The worker died first.
+    request = json.loads(line)
     when_parent_ends(lambda: os.killpg(os.getpid(), signal.SIGKILL))
     # Whatever else is printed must not get among the events.
     events = os.fdopen(os.dup(1), "w", buffering=1)
@@ -59,6 +64,8 @@ def main() -> None:
         tree = CommitTree(
             Path(request["git_dir"]), request["commit"], web_url=request["web_url"], branch=request["branch"]
         )
+        if request["has_every_file"] and not all(each.stamp or each.opaque for each in tree.entries.values()):
+            raise GitError("a file is missing")
         if "fixes" in request:
             from docsreview.services.fixing_child import answer
 
@@ -71,8 +78,10 @@ def main() -> None:
             with_web_links=request["with_web_links"],
             progress=lambda *progress: emit("progress", progress),
         )
-        for finding in with_context(tree, report.findings, Path(request["cache_folder"])):
-            emit("finding", finding)
+        findings = with_context(tree, report.findings, Path(request["cache_folder"]))
+        while some := list(islice(findings, _FINDINGS_IN_AN_EVENT)):
+            emit("findings", some)
+        reports.keep(request, report)
         emit(
             "report",
             {"skipped": report.skipped, "rules": report.rules, "files": report.files, "links": report.web_links},
@@ -80,7 +89,7 @@ def main() -> None:
     except CheckError as error:
         emit("error", str(error))
     except GitError as error:
-        emit("error", f"The clone could not be read ({error}). Scan again.")
+        emit("git error", str(error))
 
 
 if __name__ == "__main__":

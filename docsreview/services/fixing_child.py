@@ -8,6 +8,7 @@ from docsreview.engine.fixing.drafting import Fix
 from docsreview.engine.fixing.mending import mend
 from docsreview.engine.tree import Tree
 from docsreview.git.commits import write_tree
+from docsreview.services import reports
 
 
 def _edit(fields: list[Any]) -> Edit:
@@ -21,6 +22,7 @@ def answer(tree: Tree, request: dict[str, Any]) -> dict[str, Any]:
         [fix._replace(edits=[(path, _edit(list(edit))) for path, edit in fix.edits]) for fix in fixes],
         cache_folder=Path(request["cache_folder"]),
         extra_settings=request["extra_settings"],
+        before=reports.kept(request),
         allows_new_findings=request["allows_new_findings"],
     )
     return {

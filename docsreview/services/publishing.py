@@ -13,7 +13,11 @@ from docsreview.services import access, accounts, audit, branches, following, fo
 
 
 def publish(pull_request_id: int) -> None:
-    jobs.run(PullRequest, pull_request_id, _publish)
+    jobs.run(
+        PullRequest,
+        pull_request_id,
+        lambda claim: sources.on_a_sound_clone(claim.job.repository, lambda: _publish(claim)),
+    )
 
 
 def _proposal(job: PullRequest, client: ForgeClient) -> Proposal:

@@ -15,12 +15,10 @@ from docsreview.git.commits import read_files
 from docsreview.models import Finding, Presence, Scan, State, Verdict
 from docsreview.models.finding import Origin
 from docsreview.models.stored_edit import quote_path, unquote_path
-from docsreview.services import dismissals, identity, sources, writing
+from docsreview.services import batches, dismissals, identity, sources, writing
 from docsreview.services.engine_process import Outcome
 from docsreview.services.jobs import Claim
 
-# Short, so that a reviewer never waits long for SQLite's one write lock.
-BATCH_SIZE = 250
 STAGE = "Saving findings"
 # What a scan may overwrite. The fields of decisions are not among them.
 _REPORTED_FIELDS = (
@@ -44,15 +42,22 @@ def record(claim: Claim[Scan], outcome: Outcome) -> None:
     scan = claim.job
     claim.report(STAGE)
     renames = _renames(scan)
-    stored, seen = _differences(scan, outcome.findings)
-    matching = identity.match(stored, seen, renames)
+    stored, unmatched = _differences(scan, outcome.findings)
+
+    def as_rows(reports: Sequence[tuple[str, dict[str, Any]]]) -> list[Finding]:
+        return [_as_row(scan, *each) for each in reports]
+
+    if not stored:
+        # As at a first scan. Each batch is then made while others have their turn at the database.
+        _in_turns(claim, unmatched, lambda reports: batches.prepare_saving(as_rows(reports)))
+    matching = identity.match(stored, as_rows(unmatched) if stored else [], renames)
     fixed, withdrawn = _sort_missing(scan, outcome, matching.missing)
 
     def mark_fixed(findings: Sequence[Finding]) -> None:
         claim.save(fixed=scan.fixed + _rows(findings).update(presence=Presence.FIXED))
 
-    _in_batches(claim, matching.pairs, lambda pairs: _update(scan, pairs))
-    _in_batches(claim, matching.new, Finding.objects.bulk_create)
+    _in_turns(claim, matching.pairs, lambda pairs: _prepare_update(scan, pairs))
+    _in_turns(claim, matching.new, batches.prepare_saving)
     _in_batches(claim, fixed, mark_fixed)
     _in_batches(claim, withdrawn, lambda findings: _rows(findings).update(presence=Presence.WITHDRAWN))
     _in_batches(claim, [each for each in matching.missing if each.path != _shown_path(each)], _follow_renames)
@@ -62,8 +67,8 @@ def record(claim: Claim[Scan], outcome: Outcome) -> None:
         _in_batches(claim, ids, functools.partial(dismissals.apply_unasked, rule))
 
 
-def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Finding], list[Finding]]:
-    """The stored and the reported findings, less those that are alike in both. Most are, and are never loaded."""
+def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Finding], list[tuple[str, Any]]]:
+    """Stored findings, and reports with their digests, less those alike in both. Most are, and are never loaded."""
     unmatched = {hashlib.blake2b(json.dumps(each).encode(), digest_size=16).hexdigest(): each for each in reported}
     stored = scan.repository.findings.filter(origin=Origin.RULE)
     others = []
@@ -73,13 +78,20 @@ def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Findi
     # One that has gone matters only if it may have come back.
     wanted = [number for number, presence in others if unmatched or presence == Presence.PRESENT]
     loaded = Finding.objects.in_bulk(wanted).values()
-    return list(loaded), [_as_row(scan, digest, each) for digest, each in unmatched.items()]
+    return list(loaded), list(unmatched.items())
+
+
+def _in_turns(claim: Claim[Scan], items: Sequence[T], prepare: Callable[[Sequence[T]], Callable[[], object]]) -> None:
+    """`prepare` returns what writes a batch. Only that runs under the lock."""
+    turns = batches.Turns()
+    for done, batch in batches.batches_of(items):
+        write = prepare(batch)
+        with turns.take(), claim.transaction(steps_done=done, steps=len(items)):
+            write()
 
 
 def _in_batches(claim: Claim[Scan], items: Sequence[T], write: Callable[[Sequence[T]], object]) -> None:
-    for start in range(0, len(items), BATCH_SIZE):
-        with claim.transaction(steps_done=start, steps=len(items)):
-            write(items[start : start + BATCH_SIZE])
+    _in_turns(claim, items, lambda batch: functools.partial(write, batch))
 
 
 def _rows(findings: Iterable[Finding]) -> QuerySet[Finding]:
@@ -117,18 +129,20 @@ def _renames(scan: Scan) -> dict[str, str]:
     return {quote_path(old): quote_path(new) for old, new in renames.items()}
 
 
-def _update(scan: Scan, pairs: Sequence[identity.Pair]) -> None:
+def _prepare_update(scan: Scan, pairs: Sequence[identity.Pair]) -> Callable[[], None]:
     for old, new in pairs:
         new.pk = old.pk
-    # An upsert is many times quicker than bulk_update's CASE for every column.
-    Finding.objects.bulk_create(
-        [new for _, new in pairs], update_conflicts=True, unique_fields=["id"], update_fields=_SCANNED_FIELDS
-    )
-    _rows(old for old, new in pairs if old.fix != new.fix).update(revision=F("revision") + 1)
-    returned = _rows(old for old, _ in pairs if old.presence == Presence.FIXED)
-    returned.update(has_regressed=True, first_scan=scan, pull_request=None, revision=F("revision") + 1)
-    # Somebody undid the fix, perhaps on purpose, so it is not proposed again unasked.
-    returned.filter(verdict=Verdict.ACCEPTED).update(verdict=Verdict.OPEN, decision=None)
+    save = batches.prepare_saving([new for _, new in pairs], _SCANNED_FIELDS)
+
+    def update() -> None:
+        save()
+        _rows(old for old, new in pairs if old.fix != new.fix).update(revision=F("revision") + 1)
+        returned = _rows(old for old, _ in pairs if old.presence == Presence.FIXED)
+        returned.update(has_regressed=True, first_scan=scan, pull_request=None, revision=F("revision") + 1)
+        # Somebody undid the fix, perhaps on purpose, so it is not proposed again unasked.
+        returned.filter(verdict=Verdict.ACCEPTED).update(verdict=Verdict.OPEN, decision=None)
+
+    return update
 
 
 def _follow_renames(findings: Sequence[Finding]) -> None:

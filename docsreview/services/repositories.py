@@ -14,8 +14,8 @@ from docsreview.errors import UserError
 from docsreview.forges.values import RemoteRepository, RepositoryPage
 from docsreview.git.addresses import Address, is_address, parse_address
 from docsreview.git.clones import local_origin, local_root
-from docsreview.models import Account, Repository, User
-from docsreview.services import accounts, check_settings, scanning, sources
+from docsreview.models import Account, JobState, LinkCheck, Repository, User
+from docsreview.services import accounts, check_settings, jobs, scanning, sources
 
 MAX_CHOICES = 30
 _MAX_PAGES = 100
@@ -132,9 +132,19 @@ def use_credential(repository: Repository, user: User) -> Account:
     return account
 
 
+@transaction.atomic
 def remove(repository: Repository) -> None:
-    folder = repository.folder
-    with transaction.atomic():
-        repository.lock()
-        repository.delete()
-    shutil.rmtree(folder, ignore_errors=True)
+    """It is out of everybody's sight at once. A worker deletes its findings afterwards."""
+    repository.lock()
+    # Nothing is left that would keep it from being added anew, or its forge from being removed.
+    Repository.objects.filter(pk=repository.pk).update(
+        is_removed=True, key=f"removed {repository.pk}", forge=None, credential=None, sealed_webhook_secret=""
+    )
+    for rows in (repository.memberships, repository.invitations, repository.organisations):
+        rows.all().delete()
+    LinkCheck.objects.filter(repository=repository).delete()
+    # Their workers stop at their next write.
+    repository.scans.exclude(state=JobState.DONE).update(state=JobState.DONE)
+    repository.pull_requests.update(state=JobState.DONE, poll_at=None)
+    transaction.on_commit(lambda: shutil.rmtree(repository.folder, ignore_errors=True))
+    jobs.send_task("purge", repository.pk)

@@ -29,7 +29,7 @@ from docsreview.services import (
     sources,
 )
 from docsreview.services.engine_child import with_context
-from docsreview.services.engine_process import Outcome, run_engine
+from docsreview.services.engine_process import Outcome, started_engine
 
 MAX_LISTED_SKIPS = 1000
 
@@ -62,7 +62,7 @@ def start_due_scans() -> None:
 
 def run_scan(scan_id: int, on_end: Callable[[Scan], None]) -> None:
     """`on_end` is called in the transaction that records a scan's success."""
-    jobs.run(Scan, scan_id, lambda claim: _scan(claim, on_end))
+    jobs.run(Scan, scan_id, lambda claim: sources.on_a_sound_clone(claim.job.repository, lambda: _scan(claim, on_end)))
     ended = Scan.objects.filter(pk=scan_id).exclude(state__in=jobs.ACTIVE)
     for waiting in Scan.objects.filter(repository__in=ended.values("repository"), state=JobState.QUEUED):
         jobs.send(waiting)
@@ -71,12 +71,11 @@ def run_scan(scan_id: int, on_end: Callable[[Scan], None]) -> None:
 def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
     scan, repository = claim.job, claim.job.repository
     claim.report("Fetching the repository")
-    head = _fetch(repository)
-    claim.save(
-        branch=printable(head.branch), commit=head.commit, settings_stamp=_settings_stamp(repository, head.commit)
-    )
-    claim.report("Starting the check")
-    outcome = run_engine(repository, head, claim.report)
+    with started_engine(repository) as engine:
+        head = _fetch(repository)
+        stamp = _settings_stamp(repository, head.commit)
+        claim.save(branch=printable(head.branch), commit=head.commit, settings_stamp=stamp, stage="Starting the check")
+        outcome = engine.check(head, claim.report)
     if external_links.is_on(repository):
         outcome = _with_probed_links(repository, head, outcome)
     recording.record(claim, outcome)
@@ -94,6 +93,8 @@ def _scan(claim: jobs.Claim[Scan], on_end: Callable[[Scan], None]) -> None:
         )
         Repository.objects.filter(pk=repository.pk).update(last_scan=scan, uses_dco=uses_dco)
         on_end(scan)
+    if not repository.is_local:
+        sources.clone_of(repository).tidy()
 
 
 def _fetch(repository: Repository) -> Head:

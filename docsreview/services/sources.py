@@ -1,6 +1,8 @@
 """Reaching a repository where it lives: at a forge, at a public address, or in a local folder."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -10,15 +12,29 @@ from docsreview.forges.api import NotFoundError, TokenRefusedError
 from docsreview.forges.client import ForgeClient
 from docsreview.forges.values import RemoteRepository
 from docsreview.git.clones import Clone, Head, check_size
-from docsreview.git.remotes import Remote
+from docsreview.git.remotes import DamagedCloneError, Remote, is_damage
+from docsreview.git.runner import GitError
 from docsreview.models import Forge, Repository
 from docsreview.models.stored_edit import unquote_path
 from docsreview.net.client import origin_of, public_address
 from docsreview.services import accounts
 
+T = TypeVar("T")
+
 
 def clone_of(repository: Repository) -> Clone:
     return Clone(repository.folder / "clone.git")
+
+
+def on_a_sound_clone(repository: Repository, work: Callable[[], T]) -> T:
+    """`work` fetches what it needs, and is done again without the clone if that turns out to be damaged."""
+    try:
+        return work()
+    except (DamagedCloneError, GitError) as error:
+        if isinstance(error, GitError) and not is_damage(str(error)):
+            raise
+    clone_of(repository).discard()
+    return work()
 
 
 def folder_at(uri: str) -> Path:

@@ -1,10 +1,12 @@
 """Making edits against a commit and checking the result, in the engine's process. No branch is changed."""
 
 import json
+import pickle
+import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
+from django.core.cache.backends.filebased import FileBasedCache
 
 from docsreview.engine.edits import Edit
 from docsreview.engine.fixing.drafting import Fix
@@ -14,10 +16,10 @@ from docsreview.git.commits import make_patch
 from docsreview.models import Repository
 from docsreview.models.stored_edit import StoredEdit, unquote_path
 from docsreview.services import check_settings, identity, sources
-from docsreview.services.engine_process import ask_engine
+from docsreview.services.engine_process import started_engine
 
-# Long enough to go from the preview to its patch.
-_REMEMBERED_SECONDS = 600
+# Long enough to read a preview, and then ask for its patch or its pull request.
+_MEMORY = {"TIMEOUT": 1800, "OPTIONS": {"MAX_ENTRIES": 20}}
 
 
 class Verification(NamedTuple):
@@ -58,13 +60,23 @@ def check_edits(repository: Repository, commit: str, edits: Sequence[StoredEdit]
 def verify(
     repository: Repository, head: Head, fixes: Sequence[Fix], *, allows_new_findings: bool = False
 ) -> Verification:
-    request = {"fixes": fixes, "allows_new_findings": allows_new_findings}
-    settings = check_settings.as_toml(repository.check_settings)
-    key = f"verified:{identity.digest(str(repository.folder), *head, settings, json.dumps(request))}"
-    reply = cache.get(key)
+    def key(some: Sequence[Fix]) -> str:
+        settings = check_settings.as_toml(repository.check_settings)
+        return identity.digest(*head, repository.web_url, settings, json.dumps([some, allows_new_findings]))
+
+    # Beside the clone that has the tree, for every process on this machine.
+    cache = FileBasedCache(str(repository.folder / "verified"), _MEMORY)
+    try:
+        reply = cache.get(key(fixes))
+    except (zlib.error, pickle.UnpicklingError):
+        reply = None
     if reply is None or not sources.clone_of(repository).has_tree(reply["tree"]):
-        _, reply = ask_engine(repository, head, lambda *_: None, request)
-        cache.set(key, reply, _REMEMBERED_SECONDS)
+        with started_engine(repository) as engine:
+            _, reply = engine.ask(head, {"fixes": fixes, "allows_new_findings": allows_new_findings})
+        cache.set(key(fixes), reply)
+        if (failed := dict(reply["left_out"])) and not allows_new_findings:
+            # The engine's last round was on just the others, which are what a pull request will bring.
+            cache.set(key([fix for fix in fixes if fix.id not in failed]), reply | {"left_out": [], "new_findings": []})
     left_out = {owner: printable(reason) for owner, reason in reply["left_out"]}
     return Verification(
         reply["tree"], left_out, reply["new_findings"], set(reply["outside_prose"]), dict(reply["relinked"])

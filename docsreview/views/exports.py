@@ -4,7 +4,8 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
@@ -22,7 +23,11 @@ from docsreview.views.guards import get_repository
 from docsreview.views.triage_parts import filters_of
 
 _COLUMNS = ("state", "kind", "rule", "confidence", "path", "line", "column", "text", "fix", "message")
-_DECISION_COLUMNS = ("decided_by", "decided_at", "reason")
+_DECISION_COLUMNS = {
+    "decided_by": "decision__user__username",
+    "decided_at": "decision__created_at",
+    "reason": "decision__reason",
+}
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"\s*[=+\-@'\uff1d\uff0b\uff0d\uff20]|[\t\r\n]|[\s$(.]*\d[\d\s.,:/%)e+-]*$|(true|false)$", re.I)
 _CHUNK = 1000
@@ -41,26 +46,32 @@ def _chosen(request: HttpRequest, repository: Repository, usual_states: list[str
     findings = listing.matching(repository, filters).filter(
         state__in=[filters.state] if filters.state else usual_states
     )
-    return findings.order_by("position", "column").defer("evidence", "candidates", "lines_before", "lines_after")
+    return findings.order_by("position", "column")
 
 
 def _cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _NOT_TEXT.match(value) else value
 
 
-def _record(finding: Finding) -> list[object]:
-    values = [getattr(finding, "replacement" if column == "fix" else column) for column in _COLUMNS]
-    decided: tuple[object, ...] = ("", "", "")
-    if decision := finding.decision:
-        who = decision.user.username if decision.user else ""
-        decided = who, decision.created_at.isoformat(timespec="seconds"), decision.reason
+def _rows(findings: QuerySet[Finding], columns: Sequence[str]) -> Iterator[list[Any]]:
+    """With what the reviewer accepted as `fix`. Making a Finding of each would take most of an export's time."""
+    at = columns.index("fix")
+    for *row, accepted in findings.values_list(*columns, "decision__edits").iterator(_CHUNK):
+        if accepted:
+            row[at] = accepted[0]["new"]
+        yield row
+
+
+def _record(row: list[Any]) -> list[object]:
+    *values, who, when, reason = row
+    decided = (who or "", when.isoformat(timespec="seconds"), reason) if when else ("", "", "")
     return [_cell(value) for value in (*values, *decided)]
 
 
 def _csv_chunks(findings: QuerySet[Finding]) -> Iterator[str]:
     # Without a byte order mark, Excel does not read it as UTF-8.
     yield "\ufeff" + ",".join((*_COLUMNS, *_DECISION_COLUMNS)) + "\r\n"
-    records = map(_record, findings.select_related("decision__user").iterator(_CHUNK))
+    records = map(_record, _rows(findings, (*_COLUMNS, *_DECISION_COLUMNS.values())))
     while chunk := list(itertools.islice(records, _CHUNK)):
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(chunk)
@@ -76,17 +87,17 @@ def as_csv(request: HttpRequest, repository_id: int) -> StreamingHttpResponse:
     )
 
 
-def _for_the_engine(finding: Finding) -> engine.Finding:
-    fields = {name: getattr(finding, name) for name in engine.Finding._fields if name not in ("candidates", "evidence")}
-    fields |= {"path": unquote_path(finding.quoted_path), "fix": finding.replacement}
-    return engine.Finding(**fields)
+def _for_the_engine(findings: QuerySet[Finding]) -> list[engine.Finding]:
+    names = [name for name in engine.Finding._fields if name not in engine.Finding._field_defaults]
+    rows = _rows(findings, ["quoted_path" if name == "path" else name for name in names])
+    return [each._replace(path=unquote_path(each.path)) for each in itertools.starmap(engine.Finding, rows)]
 
 
 @require_safe
 def as_sarif(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id)
     unfixed = [state for state in State.values if state not in (State.DISMISSED, State.FIXED)]
-    findings = _chosen(request, repository, unfixed).filter(origin=Origin.RULE).select_related("decision")
+    findings = _chosen(request, repository, unfixed).filter(origin=Origin.RULE)
     skipped = [engine.Notice(**each) for each in repository.last_scan.skipped] if repository.last_scan else []
-    log = sarif_log([_for_the_engine(finding) for finding in findings.iterator(_CHUNK)], skipped)
+    log = sarif_log(_for_the_engine(findings), skipped)
     return JsonResponse(log, content_type="application/sarif+json", headers=attachment(_name(repository, "sarif")))

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from docsreview.services.recording import BATCH_SIZE
+from docsreview.services.batches import BATCH_SIZE
 from tests.drills.projects import TYPOS, pages
 from tests.support.tools import wait_for
 

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 
 from docsreview.models import Fault, Finding, Presence, State, Tally, Verdict, tally_triggers
-from docsreview.services import listing, repositories, triage
+from docsreview.services import listing, purging, repositories, triage
 from docsreview.services.listing import Filters, Listing
 from tests.support.app import decide
 from tests.support.findings import add_findings, add_scan, unscanned_repository
@@ -92,6 +92,7 @@ def test_the_tallies_stay_true_however_findings_are_written(backlog, admin):
         assert_tallies_are_true()
     assert backlog.findings.filter(state__in=[State.PROPOSED, State.DECLINED]).exists()
     repositories.remove(backlog)
+    purging.purge(backlog.pk)
     assert_tallies_are_true()
     assert Fault.objects.get().places == 4
 

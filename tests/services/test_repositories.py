@@ -1,9 +1,13 @@
 import pytest
+from django.db import connection
 
+from docsreview import tasks
 from docsreview.errors import UserError
-from docsreview.models import Finding, Repository
-from docsreview.services import forge_setup, repositories
+from docsreview.models import Decision, Finding, Repository, Scan, Verdict
+from docsreview.services import forge_setup, jobs, repositories, scanning
+from docsreview.services.batches import BATCH_SIZE
 from tests.support.app import connect, decide, rescan, states
+from tests.support.findings import add_findings
 from tests.support.samples import TWO_TYPOS
 from tests.support.tools import free_port
 
@@ -71,13 +75,29 @@ def test_a_search_reads_every_page_of_the_persons_repositories(app, github):
         assert [each.name for each in repositories.search_forge(account, query).repositories] == ["owner/widgets-229"]
 
 
-def test_removing_a_repository_removes_its_findings_and_its_clone_but_not_its_source(repository, admin, checkout):
+def test_removing_a_repository_removes_its_findings_and_its_clone_but_not_its_source(
+    repository, admin, checkout, django_capture_on_commit_callbacks
+):
     decide(repository, admin)
-    folder = repository.folder
-    repositories.remove(repository)
-    assert not Finding.objects.exists()
-    assert not folder.exists()
+    decide(repository, admin, Verdict.DISMISSED)
+    add_findings(repository, "wrod", 2 * BATCH_SIZE)
+    running = jobs.claim(Scan, scanning.request_scan(repository).pk)
+    with django_capture_on_commit_callbacks(execute=True):
+        repositories.remove(repository)
+    assert not Repository.objects.exists()
+    assert not repository.folder.exists()
+    with pytest.raises(jobs.SupersededError):
+        running.report("Saving findings")
     checkout.git("fsck")
+
+    # It can be added anew while its old rows are still there.
+    (again,) = repositories.add_from_command_line([str(checkout.folder)])
+    assert rescan(again).added == 2
+    for each in (repository, again):
+        tasks.purge(each.pk)
+    assert list(Repository.with_removed.all()) == [again]
+    assert (Finding.objects.count(), Decision.objects.count()) == (2, 0)
+    connection.check_constraints()
 
 
 def test_a_forge_is_set_up_by_environment_variables(app, monkeypatch):

@@ -182,7 +182,7 @@ def running_gitea():
         configuration = Path(folder, "app.ini")
         configuration.write_text(_CONFIGURATION.format(port=port))
         variables = {"HOME": folder, "GITEA_WORK_DIR": folder, "PATH": os.environ["PATH"]}
-        options = {"cwd": folder, "env": variables}
+        options = {"cwd": folder, "env": variables, "stdout": subprocess.DEVNULL}
         if os.geteuid() == 0:
             nobody = pwd.getpwnam("nobody")
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
