@@ -132,4 +132,6 @@ def run_check(options: argparse.Namespace) -> int:
         import traceback
 
         traceback.print_exc()
+    finally:
+        gc.freeze()  # Python would otherwise go through them all once as it exits.
     return ERROR

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 from docsreview.engine.checker import check_tree
 from docsreview.engine.contexts import with_contexts
 from docsreview.engine.findings import CheckError, Finding, Report, WebLink
-from docsreview.engine.fixing.mending import scratch_copy
 from docsreview.engine.pairing import Sighting, pair
 from docsreview.engine.tree import Tree
 from docsreview.git.bases import bases_of
@@ -63,8 +62,9 @@ class Baseline:
 
     def _check(self, commit: str, now: Report) -> _Earlier:
         tree = self._checkout.at(commit, self._now)
-        with scratch_copy(self._cache_folder) as scratch:
-            report = check_tree(tree, cache_folder=scratch, with_web_links=bool(now.web_links))
+        report = check_tree(
+            tree, cache_folder=self._cache_folder, with_web_links=bool(now.web_links), saves_cache=False
+        )
         renames = self._checkout.renames(commit)
         return _Earlier(
             list(_sightings(tree, report.findings, renames).values()),

@@ -10,6 +10,8 @@ from docsreview.engine.findings import CheckError
 # Past one of these a file is skipped with a notice, and the check goes on.
 LARGEST_FILE = 20 * 2**20
 LARGEST_CONFIGURATION = 2 * 2**20
+DEEPEST_CONFIGURATION = 100
+LONGEST_PATTERN = 1000
 LONGEST_PATH = 4096
 MOST_MARKS = 2_000_000
 MOST_FINDINGS_IN_A_FILE = 10_000

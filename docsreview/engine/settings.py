@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from docsreview.engine.configuration import parse_toml
 from docsreview.engine.findings import CheckError, Finding
-from docsreview.engine.patterns import path_test, valid_patterns
+from docsreview.engine.patterns import lenient_path_test, path_test
 from docsreview.engine.regexes import regex
 from docsreview.engine.roles import Role
 from docsreview.engine.tree import Tree, read_text
@@ -14,6 +15,8 @@ FILE_NAME = ".docsreview.toml"
 KEYS = ("exclude", "include", "words", "disable", "disable-under", "ignore-urls")
 Values = dict[str, list[str]]
 
+_EXAMPLE = 'A setting looks like: words = ["one", "two"]'
+_OWN_TABLE = regex(r"^[ \t]*\[[ \t]*tool[ \t]*\.[ \t]*docsreview\b", re.IGNORECASE | re.MULTILINE)
 _LINGUIST = regex(r"(-|!)?linguist-(?:generated|vendored)(?:=(\w+))?", re.IGNORECASE)
 
 
@@ -34,14 +37,14 @@ class Settings:
                 values[key] += items
         self.words = frozenset(word.lower() for word in values["words"])
         self.disable = frozenset(values["disable"])
-        self._is_excluded = path_test(values["exclude"])
-        self._is_included = path_test(values["include"])
+        self._is_excluded = lenient_path_test(values["exclude"])
+        self._is_included = lenient_path_test(values["include"])
         self._ignored_starts = tuple(pattern for pattern in values["ignore-urls"] if "*" not in pattern)
         self._ignored_parts = [pattern.split("*") for pattern in values["ignore-urls"] if "*" in pattern]
         under: Values = {}
         for name, pattern in (item.split(":", 1) for item in values["disable-under"]):
             under.setdefault(name, []).append(pattern)
-        self._disabled_under = [(name, path_test(patterns)) for name, patterns in under.items()]
+        self._disabled_under = [(name, lenient_path_test(patterns)) for name, patterns in under.items()]
 
     def role_for(self, path: str, usual: Role) -> Role:
         if usual == "names" and self._is_included(path):
@@ -54,8 +57,12 @@ class Settings:
             url.startswith(parts[0]) and _has_in_order(url, parts) for parts in self._ignored_parts
         )
 
+    def disables(self, rule: str, kind: str, path: str) -> bool:
+        under = (covers(path) for name, covers in self._disabled_under if name in (rule, kind))
+        return rule in self.disable or kind in self.disable or any(under)
+
     def allows(self, finding: Finding) -> bool:
-        if any(name in (finding.rule, finding.kind) and covers(finding.path) for name, covers in self._disabled_under):
+        if self._disabled_under and self.disables(finding.rule, finding.kind, finding.path):
             return False
         return not (self.ignores_url(finding.text) if finding.kind == "link" else finding.text.lower() in self.words)
 
@@ -64,7 +71,7 @@ def load_settings(tree: Tree, extra: str) -> Settings:
     # An earlier state of a checkout is judged by the settings of the present one.
     tree = getattr(tree, "settings_from", None) or tree
     sources = [
-        {"exclude": valid_patterns(_linguist_patterns(tree))},
+        {"exclude": _linguist_patterns(tree)},
         parse_settings(extra, "the repository's settings page"),
     ]
     own_file = next((path for path in tree.entries if path.lower() == FILE_NAME), None)
@@ -74,7 +81,7 @@ def load_settings(tree: Tree, extra: str) -> Settings:
             raise CheckError(f"{own_file} cannot be read. Save it as a plain UTF-8 file of under 2 MB.")
         sources.append(parse_settings(text, own_file))
     project = read_text(tree, "pyproject.toml") or ""
-    if re.search(r"^[ \t]*\[[ \t]*tool[ \t]*\.[ \t]*docsreview\b", project, re.IGNORECASE | re.MULTILINE):
+    if "docsreview" in project.lower() and _OWN_TABLE.search(project):
         sources.append(_checked(_own_table(_parse_toml(project, "pyproject.toml")), project, "pyproject.toml"))
     return Settings(sources)
 
@@ -88,17 +95,15 @@ def parse_settings(text: str, source_name: str) -> Values:
 
 
 def _parse_toml(text: str, source_name: str) -> dict[str, Any]:
-    import tomllib
-
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return parse_toml(text)
+    except ValueError as error:
         position = re.search(r" \(at (?:line (\d+).*|end of document)\)", str(error))
-        line = position[1] if position and position[1] else text.rstrip().count("\n") + 1
-        cause = str(error)[: position.start() if position else None]
-        raise CheckError(
-            f'{source_name}, line {line}: not valid TOML: {cause}. A setting looks like: words = ["one", "two"]'
-        ) from None
+        if not position:
+            raise CheckError(f"{source_name} cannot be read: {error}. {_EXAMPLE}") from None
+        line = position[1] or text.rstrip().count("\n") + 1
+        cause = str(error)[: position.start()]
+        raise CheckError(f"{source_name}, line {line}: not valid TOML: {cause}. {_EXAMPLE}") from None
 
 
 def _own_table(table: dict[str, Any]) -> dict[str, Any]:
@@ -111,7 +116,7 @@ def _own_table(table: dict[str, Any]) -> dict[str, Any]:
 
 def _checked(table: dict[str, Any], text: str, source_name: str) -> Values:
     def mistake(needle: str, cause: str) -> CheckError:
-        header = re.search(r"^[ \t]*\[[ \t]*tool[ \t]*\.[ \t]*docsreview\b", text, re.IGNORECASE | re.MULTILINE)
+        header = _OWN_TABLE.search(text)
         standing = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(needle)}(?![\w-])", re.MULTILINE)
         found = standing.search(text, header.start() if header else 0)
         line = text.count("\n", 0, found.start() if found else 0) + 1
@@ -176,7 +181,7 @@ def _linguist_patterns(tree: Tree) -> list[str]:
         folder = path.removesuffix(".gitattributes")
         for line in (read_text(tree, path) or "").splitlines():
             pattern, *attributes = line.split() or ["#"]
-            marks = [mark for mark in map(_LINGUIST.fullmatch, attributes) if mark]
+            marks = [mark for each in attributes if "-" in each and (mark := _LINGUIST.fullmatch(each))]
             if marks and not pattern.startswith(("#", "!")) and "\\" not in pattern:
                 is_set = any(not mark[1] and (mark[2] or "true").lower() != "false" for mark in marks)
                 anywhere = "**/" if "/" not in pattern.rstrip("/") else ""

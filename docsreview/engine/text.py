@@ -1,13 +1,14 @@
 """A file's bytes as text, and back."""
 
-import re
 from typing import NamedTuple
 
 import webencodings
 
-LINE_END = re.compile(r"\r\n|\r|\n")
+from docsreview.engine.regexes import regex
+
+LINE_END = regex(r"\r\n|\r|\n")
 # Bytes that are not UTF-8 become lone surrogates, one character each, and come back unchanged.
-UNDECODED = re.compile("[\udc80-\udcff]")
+UNDECODED = regex("[\udc80-\udcff]")
 
 
 class Decoded(NamedTuple):

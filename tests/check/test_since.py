@@ -203,7 +203,6 @@ def test_the_checkout_and_its_cache_are_left_as_they_were(work, tmp_path, monkey
         return {path: path.read_bytes() for path in files if path.is_file()}
 
     work.commit({"docs/guide.md": GUIDE + NEW_TYPO})
-    monkeypatch.setattr("gc.disable", lambda: None)
     monkeypatch.setattr("docsreview.check.command.user_cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr("time.time_ns", lambda now=time.time_ns: now() + 10**10)  # Fresh files are not cached.
     main(["check", "--offline", str(work.folder)])

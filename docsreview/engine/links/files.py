@@ -9,7 +9,7 @@ from functools import cached_property
 
 from docsreview.engine.links.extraction import line_count_of, page_of, target_page_of
 from docsreview.engine.links.page import Page
-from docsreview.engine.patterns import PathTest, path_test, valid_patterns
+from docsreview.engine.patterns import PathTest, lenient_path_test
 from docsreview.engine.repository import Repository
 from docsreview.engine.tree import read_text
 
@@ -156,12 +156,16 @@ class Files:
         return not self.opaque.isdisjoint(ancestors(path))
 
     def _ignores(self, folder: str, path: str) -> bool:
-        if folder not in self._ignore_tests:
-            self._ignore_tests[folder] = path_test(valid_patterns(self.text(joined(folder, ".gitignore")).splitlines()))
-        inner = path[len(folder) :].lstrip("/")
-        return self._ignore_tests[folder](inner) or (
-            "." not in name_of(path) and self._ignore_tests[folder](f"{inner}/")
-        )
+        """Remembered, since preparing the patterns would be most of a recheck's work on links."""
+        patterns, inner = self.text(joined(folder, ".gitignore")), path[len(folder) :].lstrip("/")
+
+        def ask(_: object) -> list[bool]:
+            if folder not in self._ignore_tests:
+                self._ignore_tests[folder] = lenient_path_test(patterns.splitlines())
+            is_ignored = self._ignore_tests[folder]
+            return [is_ignored(inner) or ("." not in name_of(path) and is_ignored(f"{inner}/"))]
+
+        return self.repository.cache.remembered("ignored paths", [(patterns, inner)], ask)[patterns, inner]
 
     def load_pages(self, paths: Iterable[str]) -> None:
         """Reads in one go what `page` would read one by one."""

@@ -31,9 +31,12 @@ class Undefined(NamedTuple):
 
 
 def near_names(written: str, names: Collection[str], *, cutoff: int = 80) -> list[Repair]:
+    if not 0 < len(names) <= _MOST_COMPARED:
+        return []
+
     from rapidfuzz import fuzz, process
 
-    choices = list(names) if len(names) <= _MOST_COMPARED else ()
+    choices = list(names)
     near = [
         name for name, _, _ in process.extract(normal_name(written), choices, scorer=fuzz.ratio, score_cutoff=cutoff)
     ]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from docsreview.engine import limits
 from docsreview.engine.links.addresses import (
     has_scheme,
     is_blank_to_fill,
@@ -25,6 +26,8 @@ from docsreview.engine.sites.sphinx import Sphinx
 
 State = Literal["fine", "unknown", "no-anchor", "no-file"]
 _BEST_FIRST: tuple[State, ...] = ("fine", "unknown", "no-anchor", "no-file")
+
+_RULES: dict[State, str] = {"no-file": "broken-link", "no-anchor": "broken-anchor"}
 
 _LINES = regex(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 # Their text is shown somewhere else, so their relative links count from a place that is not known.
@@ -87,6 +90,22 @@ class Resolver:
             verdict = self.judge(source, link, link.text)
             if verdict.state in ("no-file", "no-anchor") and self._is_meant(source, link):
                 found.append(Broken(source, link, verdict))
+        return self._within_limits(found)
+
+    def _within_limits(self, found: list[Broken]) -> list[Broken]:
+        """Asked here too, because searching for repairs takes far longer than judging."""
+        repository, settings = self.files.repository, self.files.repository.settings
+        found = [
+            each
+            for each in found
+            if not settings.ignores_url(each.link.text)
+            and not settings.disables(_RULES[each.verdict.state], "link", each.source)
+        ]
+        counts = Counter(each.source for each in found)
+        for source in (source for source, count in counts.items() if count > limits.MOST_FINDINGS_IN_A_FILE):
+            repository.notice(source, limits.TOO_MANY_FINDINGS)
+        found = [each for each in found if counts[each.source] <= limits.MOST_FINDINGS_IN_A_FILE]
+        limits.admit_findings(sum(not each.link.is_unused for each in found))
         return found
 
     def _load_targets(self) -> None:
