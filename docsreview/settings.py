@@ -68,7 +68,7 @@ LEASE_SECONDS = _number("DOCSREVIEW_LEASE_SECONDS", 2, 3600, 45)
 KEEP_SCANS_DAYS = _number("DOCSREVIEW_KEEP_SCANS_DAYS", 0, 36500, 365)
 KEEP_AUDIT_DAYS = _number("DOCSREVIEW_KEEP_AUDIT_DAYS", 0, 36500, 730)
 # How many reverse proxies a request passes; None leaves that to `client_address`.
-PROXIES = _number("DOCSREVIEW_PROXIES", 0, 9, None)
+PROXY_COUNT = _number("DOCSREVIEW_PROXIES", 0, 9, None)
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:

@@ -9,6 +9,7 @@ pytest_plugins = [
     "tests.support.gitea",
     "tests.support.github",
     "tests.support.server",
+    "tests.support.compose",
 ]
 
 

@@ -1,6 +1,6 @@
 """Backing up the embedded set-up, and restoring it: a zip file of the database and the generated keys.
 
-Clones, caches and the queue are left out, as they are rebuilt. Django is not loaded, because its settings would
+Clones, caches and the queue are left out, as they are rebuilt. Django's settings are not loaded, as they would
 generate keys in the folder.
 """
 
@@ -66,7 +66,7 @@ def _pack(folder: Path, draft: Path) -> list[str]:
     with data_folder.steady_keys(folder), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with contextlib.closing(sqlite3.connect(folder / DATABASE, timeout=30)) as live:
             # One read transaction: it sees a single moment, and holds up no writer.
-            live.execute("VACUUM INTO ?", [os.fsencode(snapshot)])
+            live.execute("VACUUM INTO ?", [str(snapshot)])
         if damage := _damage(snapshot):
             raise UserError(f"No backup was made, as the database is damaged ({damage}). Restore an earlier one.")
         archive.write(snapshot, DATABASE)

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 from django.utils import timezone
 from kombu.exceptions import KombuError
-from redis import RedisError
 
 from docsreview.celery import app
 from docsreview.models import Act, Job, JobState, LinkCheck, Process, PullRequest, Scan, User
@@ -46,10 +45,11 @@ def processes() -> list[tuple[Process, bool]]:
 def _depths() -> dict[str, int]:
     timeouts = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), _BROKER_TIMEOUT_SECONDS)
     with app.connection_for_read(transport_options={**timeouts, "max_retries": 0}) as broker:
+        failures: Any = (KombuError, OSError, *broker.connection_errors, *broker.channel_errors)
         try:
             channel: Any = broker.default_channel
             return {name: channel.queue_declare(name).message_count for name in settings.CELERY_TASK_QUEUES}
-        except (KombuError, RedisError, OSError):
+        except failures:
             return {}
 
 

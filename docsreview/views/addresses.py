@@ -23,7 +23,7 @@ def _parsed(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 def client_address(request: HttpRequest) -> str:
     """Each proxy appends whom it heard from to X-Forwarded-For. Whatever stands before those, the client wrote."""
     peer = _parsed(request.META.get("REMOTE_ADDR", ""))
-    proxies = settings.PROXIES
+    proxies = settings.PROXY_COUNT
     if proxies is None:
         # We speak no TLS ourselves, and nobody from elsewhere reaches the loopback address.
         is_local = peer is None or peer.is_loopback

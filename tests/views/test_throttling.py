@@ -102,7 +102,7 @@ def test_behind_a_proxy_each_client_is_counted_apart_whatever_it_claims(settings
     ],
 )
 def test_only_what_our_own_proxies_wrote_is_believed(rf, settings, url, proxies, peer, forwarded, expected):
-    settings.PUBLIC_URL, settings.PROXIES = url, proxies
+    settings.PUBLIC_URL, settings.PROXY_COUNT = url, proxies
     assert client_address(rf.get("/", REMOTE_ADDR=peer, headers={"X-Forwarded-For": forwarded})) == expected
 
 
