@@ -26,7 +26,7 @@ def announce(role: str, threads: int = 0, queues: Collection[str] = ()) -> None:
     """From now until the process ends."""
     facts = {"role": role, "threads": threads, "queues": sorted(queues), "version": version("docsreview")}
     started_at = timezone.now()
-    logger.info("Started", extra=facts)
+    logger.info("Started", extra={**facts, "queues": ",".join(sorted(queues))})
 
     def beat() -> None:
         while True:

@@ -176,6 +176,10 @@ def test_an_admin_sets_the_schedule_invites_a_viewer_and_removes_the_repository(
     audit(page, "home")
     page.get_by_role("link", name="People").click()
     audit(page, "people")
+    for name in ("Status", "Audit trail"):
+        page.get_by_role("link", name=name).click()
+        expect(page.get_by_role("heading", name=name)).to_be_visible()
+        audit(page, name.lower())
     page.goto(f"{server.url}/repositories/1/settings/")
     page.get_by_label("to confirm").fill("widgets")
     page.get_by_role("button", name="Remove repository").click()

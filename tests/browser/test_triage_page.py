@@ -77,3 +77,16 @@ def test_a_phone_shows_the_list_or_the_detail(open_findings):
     expect(page.locator("#rows .finding").nth(1)).to_contain_text("Dismissed")
     expect(page.locator("#rows")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_notice_never_covers_the_detail(open_findings):
+    page = open_findings({"README.md": PAGE})
+    page.locator("#rows .summary").first.click()
+    for count, width in enumerate((1280, 900, 390), 1):
+        page.set_viewport_size({"width": width, "height": 600})
+        page.keyboard.press("a")
+        expect(page.locator("#tray")).to_contain_text(f"{count} fix")
+        boxes = "['.notice', '#detail'].map((each) => document.querySelector(each).getBoundingClientRect().toJSON())"
+        notice, detail = page.evaluate(boxes)
+        assert detail["width"] > 0
+        assert notice["right"] <= detail["left"] or notice["bottom"] <= detail["top"], width
