@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import accumulate
+from operator import add
 from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -63,10 +65,10 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = LINE_END.split(text)
-        ends = list(LINE_END.finditer(text))
-        self.starts = [0, *(end.end() for end in ends)]
-        self.ends = [end[0] for end in ends]
+        is_plain = "\r" not in text
+        self.lines = text.split("\n") if is_plain else LINE_END.split(text)
+        self.ends = ["\n"] * (len(self.lines) - 1) if is_plain else LINE_END.findall(text)
+        self.starts = list(accumulate(map(add, map(len, self.lines), map(len, self.ends)), initial=0))
 
     def row_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1

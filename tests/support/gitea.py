@@ -146,7 +146,8 @@ class Gitea:
         return self.api("GET", f"/repos/{name}/hooks").json()
 
     def git_url(self, name):
-        return f"{self.url}/{name}.git".replace("//", f"//{name.partition('/')[0]}:{PASSWORD}@")
+        login = "guest" if name.startswith("guest/") else "owner"
+        return f"{self.url}/{name}.git".replace("//", f"//{login}:{PASSWORD}@")
 
     def diff(self, name, number):
         return self.api("GET", f"/repos/{name}/pulls/{number}.diff").content

@@ -13,9 +13,11 @@ from docsreview.engine.fixing.layout import arranged
 from docsreview.engine.fixing.syntax import changes_program, plain_text, syntax_fault
 from docsreview.engine.settings import Settings
 from docsreview.engine.tree import Tree
+from docsreview.engine.workers import MOST_BATCHES, in_parallel_if_long
 
 Owners = dict[str, dict[Edit, list[int]]]
 """For each file and edit, the fixes that ask for it. Two may ask for the very same, which is then made once."""
+_Edits = tuple[str, tuple[Edit, ...]]
 
 
 class Fix(NamedTuple):
@@ -58,7 +60,7 @@ class Drafter:
     def __init__(self, tree: Tree, settings: Settings, fixes: Sequence[Fix]) -> None:
         self._tree, self._settings = tree, settings
         self._originals: dict[str, bytes | OSError] = {}
-        self._results: dict[tuple[str, tuple[Edit, ...]], tuple[Edited, str, bool]] = {}
+        self._results: dict[_Edits, tuple[Edited, str, bool]] = {}
         self._retitled: dict[tuple[str, bytes], anchors.Retitled | None] = {}
         self._read(path for fix in fixes for path, _ in fix.edits)
 
@@ -97,6 +99,18 @@ class Drafter:
             self._results[key] = edited, syntax_fault(path, *texts), changes_program(path, *texts)
         return self._results[key]
 
+    def _edit_all(self, owners: Owners) -> None:
+        """Shares out among the cores what `_edit` is about to be asked."""
+        keys = [(path, tuple(edits)) for path, edits in owners.items() if not self._obstacle(path)]
+        new = [key for key in keys if key not in self._results]
+        count = min(len(new), MOST_BATCHES)
+
+        def work(batch: list[_Edits]) -> dict[_Edits, tuple[Edited, str, bool]]:
+            return {key: self._edit(*key) for key in batch}
+
+        for results in in_parallel_if_long(work, [new[start::count] for start in range(count)], lambda _: None):
+            self._results |= results
+
     def changes_program(self, fix: Fix) -> bool:
         return any(self._edit(path, edits)[2] for path, edits in _owners([fix]).items())
 
@@ -115,6 +129,7 @@ class Drafter:
         draft = Draft({}, {}, _owners(fixes), {}, {})
         free = {fix.id for fix in fixes if fix.may_change_program}
         failures: dict[int, str] = {}
+        self._edit_all(draft.owners)
         for path, owners in draft.owners.items():
             if obstacle := self._obstacle(path):
                 failures |= {owner: obstacle for ids in owners.values() for owner in ids}

@@ -11,11 +11,16 @@ from docsreview.engine.readers import language_of, suffix_of
 _MARKDOWN = ("md", "markdown", "mdx")
 # In a comment, the line starts with the comment's marker.
 _ADORNMENT = re.compile(r"(?P<margin>\s*+(?:(?:#++|\*|//[/!]?) ++)?)(?P<rule>([-=~^+*#\"'`:._])\3{2,}+)\s*+")
-_SIGN_OF_A_TABLE = re.compile(r"\+-++\+|\n[ \t]*+=++ ++=")
+_GRID = re.compile(r"\+-++\+")
+_SIMPLE_TABLE = re.compile(r"\n[ \t]*+=++ ++=")
 
 
 def is_markdown(path: str) -> bool:
     return suffix_of(path) in _MARKDOWN
+
+
+def may_have_tables(path: str, text: str) -> bool:
+    return (is_markdown(path) and "|" in text) or bool(_GRID.search(text) or _SIMPLE_TABLE.search(f"\n{text}"))
 
 
 def arranged(path: str, text: str, placed: list[Placed]) -> list[Splice]:
@@ -35,8 +40,7 @@ def arranged(path: str, text: str, placed: list[Placed]) -> list[Splice]:
 
     changed: dict[int, str] = {}
     wordwise = {each.line - 1 for each in placed} - {each.line - 1 for each in placed if "|" in each.edit.old}
-    may_have_tables = (is_markdown(path) and "|" in text) or _SIGN_OF_A_TABLE.search(f"\n{text}")
-    for table in tables_in(lines.lines, is_markdown=is_markdown(path)) if may_have_tables else ():
+    for table in tables_in(lines.lines, is_markdown=is_markdown(path)) if may_have_tables(path, text) else ():
         edited = [row for row in table.rows if row in by_row]
         if edited and rewritten.isdisjoint(table.rows):
             for row in wordwise.intersection(edited) if table.style == "pipe" else ():

@@ -45,18 +45,17 @@ def mend(
     """`before` is the tree's own report, if the caller has it. Nothing is written."""
     before = before or check_tree(tree, cache_folder=cache_folder, extra_settings=extra_settings)
     drafter = Drafter(tree, load_settings(tree, extra_settings), fixes)
+    with _scratch_copy(cache_folder) as scratch:
 
-    def check(files: dict[str, bytes]) -> Report:
-        # What is learnt of drafts must not push the real files out of the cache.
-        edited = EditedTree(tree, files)
-        return check_tree(edited, cache_folder=cache_folder, extra_settings=extra_settings, saves_cache=False)
+        def check(files: dict[str, bytes]) -> Report:
+            return check_tree(EditedTree(tree, files), cache_folder=scratch, extra_settings=extra_settings)
 
-    return _settle(fixes, drafter, before, check, allows_new_findings)
+        return _settle(fixes, drafter, before, check, allows_new_findings)
 
 
 @contextlib.contextmanager
-def scratch_copy(cache_folder: Path | None) -> Iterator[Path | None]:
-    """What is learnt of drafts must not push the real files out of the cache."""
+def _scratch_copy(cache_folder: Path | None) -> Iterator[Path | None]:
+    """What is learnt of one draft speeds up the next, but must not push the real files out of the cache."""
     with contextlib.ExitStack() as stack:
         scratch = None
         with contextlib.suppress(OSError):

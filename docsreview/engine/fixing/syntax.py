@@ -10,11 +10,13 @@ import tomllib
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import compress, count
+from operator import ne
 
 import yaml
 
 from docsreview.engine import readers
-from docsreview.engine.fixing.layout import is_markdown
+from docsreview.engine.fixing.layout import is_markdown, may_have_tables
 from docsreview.engine.fixing.tables import is_well_formed, tables_in
 from docsreview.engine.readers.reading import PageReading, ReadError, Reading
 from docsreview.engine.readers.source import SourceReading
@@ -84,7 +86,7 @@ def _complaint(parse: Callable[[str], object], text: str) -> str:
 
 
 def _malformed_tables(path: str, text: str) -> int:
-    lines = text.split("\n")
+    lines = text.split("\n") if may_have_tables(path, text) else []
     return sum(not is_well_formed(table, lines) for table in tables_in(lines, is_markdown=is_markdown(path)))
 
 
@@ -133,6 +135,17 @@ def _program(path: str, text: str) -> object:
     return [line.rstrip() for line in "".join(kept).split("\n") if line.strip()]
 
 
+def _is_plain_comment(reading: SourceReading, index: int) -> bool:
+    part = reading.parts[index]
+    return part.startswith(reading.language.comment_openers) and not _DIRECTIVE.search(part)
+
+
 def changes_program(path: str, before: str, after: str) -> bool:
     """Whether more differs than pages, comments and docstrings."""
+    old, new = (_reading(path, text) for text in (before, after))
+    if isinstance(old, SourceReading) and isinstance(new, SourceReading) and len(old.parts) == len(new.parts):
+        # As a rule a few comments differ, and nothing else needs a look.
+        differing = compress(count(), map(ne, old.parts, new.parts))
+        if all(at % 2 and _is_plain_comment(old, at) and _is_plain_comment(new, at) for at in differing):
+            return False
     return _program(path, before) != _program(path, after)
