@@ -149,8 +149,9 @@ class Cache:
 
 
 def _trim(folder: Path) -> None:
+    """What a killed check left half written counts too."""
     with contextlib.suppress(OSError):
-        newest_first = sorted(((p.stat(), p) for p in folder.glob(f"*{_SUFFIX}")), key=lambda item: -item[0].st_mtime)
+        newest_first = sorted(((p.stat(), p) for p in folder.glob(f"*{_SUFFIX}*")), key=lambda item: -item[0].st_mtime)
         total = 0
         for status, path in newest_first:
             total += status.st_size

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from docsreview.engine import limits, passes, workers
+from docsreview.engine import cache, limits, passes, workers
 from docsreview.engine.checker import check_tree
 from docsreview.git.trees import CommitTree, WorkingTree, web_url_of
 
@@ -44,6 +44,26 @@ def test_a_damaged_cache_is_rebuilt(checkout, tmp_path, damage):
     for path in (tmp_path / "cache").iterdir():
         path.write_bytes(damage(path.read_bytes()))
     assert check_tree(tree, cache_folder=tmp_path / "cache") == first
+
+
+def test_the_oldest_caches_make_room_for_the_newest(checkout, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "SIZE_CAP", 2**21)
+    folder = tmp_path / "cache"
+    folder.mkdir()
+    for age, name in enumerate(["recent.facts", "old.facts", "killed.facts.123"], 1):
+        (folder / name).write_bytes(bytes(2**20))
+        os.utime(folder / name, (10**9 - age, 10**9 - age))
+    check_tree(commit_tree(checkout.commit({"a.md": TEXTS[0]})), cache_folder=folder)
+    names = {path.name for path in folder.iterdir()}
+    assert len(names) == 2
+    assert "recent.facts" in names
+
+
+def test_a_file_that_could_not_be_read_is_tried_again(checkout, tmp_path):
+    tree = commit_tree(checkout.commit({"a.md": TEXTS[0]}))
+    tree.read = lambda paths: (OSError(5, "Input/output error") for _ in paths)
+    assert check_tree(tree, cache_folder=tmp_path).skipped
+    assert check_tree(commit_tree(checkout), cache_folder=tmp_path) == checkout.report()
 
 
 def test_workers_give_the_findings_that_one_process_does(checkout, monkeypatch):

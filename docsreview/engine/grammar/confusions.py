@@ -177,5 +177,5 @@ PATTERNS = (
     Pattern(words("your"), words("can should are have could would don").__contains__, _your_for_you),
     Pattern(words("form"), (ARTICLES | POSSESSIVES | words("one this another")).__contains__, _form),
     Pattern(words("lets"), _is_base_verb, _lets),
-    Pattern(words("let"), "s".__eq__, _lets),
+    Pattern(words("let"), "s".__eq__, _lets, lambda _, after: after in ("you", "us")),
 )
