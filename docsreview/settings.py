@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from csp.constants import NONE, SELF
 
-from docsreview import data_folder, logs
+from docsreview import data_folder, logs, outages
 from docsreview.data_folder import variable
 from docsreview.engine import limits
 from docsreview.errors import UserError
@@ -65,6 +65,8 @@ INTERNAL_HOSTS = variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ")
 SCAN_TIMEOUT_SECONDS = limits.MOST_SECONDS
 # How long a job waits for a worker that has gone silent.
 LEASE_SECONDS = _number("DOCSREVIEW_LEASE_SECONDS", 2, 3600, 45)
+# Read where it is used; here, only so that a mistake stops the start.
+outages.silence_seconds()
 KEEP_SCANS_DAYS = _number("DOCSREVIEW_KEEP_SCANS_DAYS", 0, 36500, 365)
 KEEP_AUDIT_DAYS = _number("DOCSREVIEW_KEEP_AUDIT_DAYS", 0, 36500, 730)
 # How many reverse proxies a request passes; None leaves that to `client_address`.
@@ -153,6 +155,7 @@ LOGIN_REDIRECT_URL = "home"
 # Cookies ignore ports, so Django's usual names would clash with other programs on this host.
 SESSION_COOKIE_NAME = "docsreview_session"
 CSRF_COOKIE_NAME = "docsreview_csrf"
+SESSION_ENGINE = "docsreview.sessions"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 SOCIAL_AUTH_REQUESTS_TIMEOUT = 20
 CONTENT_SECURITY_POLICY = {

@@ -85,6 +85,7 @@ urlpatterns = [
     path("sign-in/", sign_in.page, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("account/", sign_in.account, name="account"),
+    path("account/password/", sign_in.change_password, name="change-password"),
     path("auth/<slug:slug>/", sign_in.begin, name="oauth-begin"),
     path("auth/<slug:slug>/callback", sign_in.callback, name="oauth-callback"),
     path("auth/<slug:slug>/token/", forge_account.token, name="forge-token"),

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class AdminLink(models.Model):
-    """A one-time link that makes an admin. Using it deletes it."""
+    """A one-time link that makes an admin, or sets a person's password. Using it deletes it."""
 
     digest = models.CharField(max_length=64, unique=True)
     # Whose password it sets; null for a new person.

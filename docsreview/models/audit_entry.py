@@ -4,8 +4,9 @@ from django.db import models
 class Act(models.TextChoices):
     """Each label follows the name of whoever acted. A value starts with its topic, which the page filters by."""
 
-    ADMIN_LINK_ISSUED = "people.admin-link-issued", "made an admin link"
-    ADMIN_LINK_USED = "people.admin-link-used", "became a site admin by a link"
+    ADMIN_LINK_ISSUED = "people.admin-link-issued", "made a one-time link"
+    ADMIN_LINK_USED = "people.admin-link-used", "became a site admin"
+    PASSWORD_CHANGED = "people.password-changed", "changed their password"
     STANDING_CHANGED = "people.standing-changed", "changed a person's standing"
     LET_IN = "people.let-in", "gave a role"
     SHUT_OUT = "people.shut-out", "removed a member"

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Process(models.Model):
-    """A running web server, worker or scheduler, as it last described itself."""
+    """A running web server, worker or scheduler, as of its newest report."""
 
     role = models.CharField(max_length=20)
     host = models.CharField(max_length=255)

@@ -1,4 +1,4 @@
-"""One-time links: how the first admin is made, and how one who is locked out gets back in."""
+"""One-time links: how the first admin is made, and how a person who is locked out gets back in."""
 
 import hashlib
 import secrets
@@ -33,15 +33,21 @@ def issue(username: str = "") -> str:
     if username and user is None:
         admins = ", ".join(User.objects.filter(is_superuser=True).values_list("username", flat=True)) or "none"
         raise UserError(f"Nobody is named {username} (admins: {admins}). Leave the name out to create a new admin.")
+    if user and not user.is_active:
+        raise UserError(f"{user} is blocked. A site admin can unblock them under People.")
     token = secrets.token_urlsafe(32)
     AdminLink.objects.all().delete()
     AdminLink.objects.create(digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME)
-    audit.record(None, Act.ADMIN_LINK_ISSUED, detail=f"for {user or 'a new admin'}")
+    audit.record(None, Act.ADMIN_LINK_ISSUED, detail=f"to set the password of {user}" if user else "to create an admin")
     return reverse("welcome", args=[token])
 
 
 def find(token: str) -> AdminLink | None:
-    return AdminLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now()).first()
+    return (
+        AdminLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
+        .exclude(user__is_active=False)
+        .first()
+    )
 
 
 @transaction.atomic
@@ -50,7 +56,9 @@ def redeem(link: AdminLink, save_user: Callable[[], User]) -> User:
     if not deleted:
         raise UserError(SPENT)
     user = save_user()
-    user.is_superuser = user.is_active = True
-    user.save()
-    audit.record(user, Act.ADMIN_LINK_USED)
+    # A forgotten password is no reason for more rights.
+    if link.user is None:
+        user.is_superuser = True
+        user.save()
+    audit.record(user, Act.ADMIN_LINK_USED if link.user is None else Act.PASSWORD_CHANGED, detail="by a one-time link")
     return user

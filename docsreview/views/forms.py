@@ -37,7 +37,8 @@ class SignInForm(AuthenticationForm):
     throttled: ThrottledError | None = None
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "That name and password do not match. If you are locked out, run manage.py adminlink NAME.",
+        "invalid_login": "That name and password do not match. "
+        "Whoever runs the server can reset a password, with manage.py adminlink NAME.",
     }
 
     def clean_username(self) -> str:

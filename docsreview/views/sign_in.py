@@ -5,9 +5,10 @@ from typing import Any
 from csp.decorators import csp_update
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -21,9 +22,10 @@ from social_django.strategy import DjangoStrategy
 from docsreview.errors import UserError
 from docsreview.forges.handshake import Handshake
 from docsreview.forges.values import Grant
-from docsreview.models import Account, Forge
+from docsreview.models import Account, Act, Forge
+from docsreview.models.sealing import seal, unseal
 from docsreview.net.client import origin_of
-from docsreview.services import access, accounts, admin_links, forge_setup, invitations
+from docsreview.services import access, accounts, admin_links, audit, forge_setup, invitations
 from docsreview.views import throttling
 from docsreview.views.forms import NewPersonForm, SignInForm
 from docsreview.views.guards import person
@@ -90,6 +92,27 @@ def account(request: HttpRequest) -> HttpResponse:
     return render_with_forges(request, "account.html", {})
 
 
+@never_cache
+@require_http_methods(["GET", "POST"])
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = person(request)
+    if not user.has_usable_password():
+        raise UserError("You sign in through a forge, so you have no password here. Change it there.")
+    form = PasswordChangeForm(user, request.POST or None)
+    if form.is_bound:
+        # A stolen session must be no better a place to guess than the sign-in page.
+        forgive = throttling.attempt(request, user.username)
+        if "old_password" not in form.errors:
+            forgive()
+    if not form.is_valid():
+        return render(request, "password.html", {"form": form})
+    with transaction.atomic():
+        audit.record(form.save(), Act.PASSWORD_CHANGED)
+    update_session_auth_hash(request, user)
+    messages.success(request, "Your password is changed, and you are signed out everywhere else.")
+    return throttling.remember_browser(redirect("account"), user)
+
+
 def _handshake(request: HttpRequest, forge: Forge) -> Handshake:
     client, secrets = accounts.forge_client(forge), forge_setup.credentials(forge)
     return Handshake(
@@ -104,7 +127,8 @@ def begin(request: HttpRequest, slug: str) -> HttpResponse:
     forge = get_object_or_404(Forge, slug=slug)
     if not forge.client_id:
         return redirect("forge-token", slug)
-    request.session[_PENDING] = {"next": next_page(request), "user": request.user.pk}
+    # The page to come back to may be an invitation, which is a secret.
+    request.session[_PENDING] = {"next": seal(next_page(request)), "user": request.user.pk}
     return redirect(_handshake(request, forge).auth_url())
 
 
@@ -123,7 +147,7 @@ def callback(request: HttpRequest, slug: str) -> HttpResponse:
     except UserError as error:
         messages.error(request, str(error))
         return redirect("account" if signed_in else "sign-in")
-    return enter(request, connected, pending["next"])
+    return enter(request, connected, unseal(pending["next"]) or reverse("home"))
 
 
 def enter(request: HttpRequest, connected: Account, destination: str) -> HttpResponse:

@@ -6,7 +6,6 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 
 from docsreview.models import User
 from docsreview.services import throttle
@@ -34,7 +33,6 @@ def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
         secrets.token_hex(16),
         salt=_salt(user),
         max_age=_COOKIE_LIFETIME,
-        path=reverse("sign-in"),
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Strict",

@@ -108,6 +108,8 @@ def test_machines_that_share_no_disk_open_a_pull_request_and_leave_no_secret_beh
     invitation = re.search(
         r"https://\S+/invitations/[\w-]{20,}/", admin.submit(f"{repository}settings/invitations/", role=2).text
     )[0]
+    # Somebody sets out to sign in at the forge from the invitation's page, and never comes back.
+    Person(composition.url, composition.certificate).submit("/auth/gitea/", next=urlsplit(invitation).path)
     guest.submit(invitation, username="guest", **NEW_PASSWORD)
     guest.submit("/auth/gitea/token/", token=token)
     guest.wait_to_see(f"{repository}overview/", "2 findings in")
@@ -152,8 +154,9 @@ def test_machines_that_share_no_disk_open_a_pull_request_and_leave_no_secret_beh
     (code,) = (parse_qs(urlsplit(each.url).query)["code"][0] for each in admin.replies if "/callback?" in each.url)
     secrets = [ANY_OAUTH_TOKEN, ANY_TOKEN_FOR_GIT, token, client_secret, code, PASSWORD, link.split("/")[-2], key]
     secrets += [composition.variables[each] for each in ("DOCSREVIEW_SECRET_KEY", "POSTGRES_PASSWORD")]
-    # These two are shown to an admin, who has to copy them.
+    # These two are shown to an admin, who has to copy them, and a reply sets each cookie.
     shown_at = {unseal_with(key, sealed_hook): "/settings/pull-requests/", invitation.split("/")[-2]: "/invitations/"}
+    shown_at |= {each.session.cookies["docsreview_session"]: "page " for each in (admin, guest)}
     places = everything_kept(composition, [admin, guest])
     assert " push " in places["git.log"]
     assert "gunicorn" in places["arguments"]

@@ -58,6 +58,7 @@ ROUTES = {
     "webhook": Route(ANYONE, POST, writes=False),
     "home": Route(SIGNED_IN, READ),
     "account": Route(SIGNED_IN, READ),
+    "change-password": Route(SIGNED_IN, FORM, writes=False),
     "sign-out": Route(SIGNED_IN, "POST OPTIONS", writes=False),
     "commit-address": Route(SIGNED_IN, POST, lambda world: {"email": "me@example.com"}),
     "triage": Route(VIEWER, READ, lambda world: {"finding": world.finding_id}),

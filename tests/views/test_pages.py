@@ -69,6 +69,14 @@ def test_settings_are_taken_as_people_type_them(client, repository):
     assert states(repository) == {"recieve": "withdrawn", "seperate": "open"}
 
 
+def test_a_path_that_looks_vendored_is_checked_when_the_settings_include_it(client, scanned):
+    repository = scanned({"README.md": "# Widgets\n", "vendor/ours/notes.md": "You will recieve a widget.\n"})
+    assert states(repository) == {}
+    client.post(reverse("repository-settings", args=[repository.pk]), {"include": "vendor/ours/"})
+    run_jobs()
+    assert states(repository) == {"recieve": "open"}
+
+
 def test_bad_settings_are_refused_and_what_was_typed_is_kept(client, repository):
     typed = {"branch": "a b", "exclude": "!", "words": "keepme"}
     page = client.post(reverse("repository-settings", args=[repository.pk]), typed).text

@@ -10,7 +10,7 @@ from django.core.serializers import serialize
 from django.db import connection, transaction
 from django.test import Client
 
-from docsreview.models import Account, AuditEntry, Decision, Repository, User, Verdict
+from docsreview.models import Account, Decision, Repository, User, Verdict
 from docsreview.services import access
 from tests.support.app import decide
 from tests.support.routes import (
@@ -77,9 +77,8 @@ def walk_as(who, level, user, world):
         for headers in (None, HTMX) if is_served and not is_allowed else (None,):
             case = f"{method} {name} as {who}"
             with undone():
-                entries = AuditEntry.objects.filter(user=user).count()
                 reply, writes = send(client, method, address(name, world), route.fields(world), headers)
-                is_audited = AuditEntry.objects.filter(user=user).count() > entries
+            is_audited = any(each.startswith('INSERT INTO "docsreview_auditentry"') for each in writes)
             is_sent_to_sign_in = reply.get("Location", "").startswith("/sign-in/?next=")
             if level < VIEWER:
                 assert world.word not in reply.body, case
@@ -155,7 +154,7 @@ def person(ours):
     """Makes somebody who could do anything, but for their role: they have a token, and a decision to undo."""
 
     def make(name, roles, **standing):
-        user = User.objects.create_user(name, **standing)
+        user = User.objects.create_user(name, password="present", **standing)
         token = ours.repository.credential.sealed_access_token
         Account.objects.create(user=user, forge=ours.repository.forge, remote_id=name, sealed_access_token=token)
         for repository, role in roles.items():

@@ -4,7 +4,9 @@ import re
 
 import pytest
 import requests
+from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
+from django.test import Client
 from django.utils import timezone
 from social_django.models import UserSocialAuth
 
@@ -42,6 +44,40 @@ def test_a_locked_out_admin_gets_back_in(admin, client):
     client.post(output.getvalue().strip(), {"new_password1": PASSWORD, "new_password2": PASSWORD})
     admin.refresh_from_db()
     assert admin.check_password(PASSWORD)
+
+
+def test_resetting_a_password_makes_nobody_an_admin_and_unblocks_nobody(app, client):
+    user, fields = User.objects.create_user("reviewer"), {"new_password1": PASSWORD, "new_password2": PASSWORD}
+    client.post(admin_links.issue("reviewer"), fields)
+    user.refresh_from_db()
+    assert (user.check_password(PASSWORD), user.is_superuser) == (True, False)
+    link = admin_links.issue("reviewer")
+    User.objects.update(is_active=False)
+    assert client.post(link, fields).status_code == 404
+    with pytest.raises(CommandError, match="is blocked"):
+        call_command("adminlink", "reviewer")
+
+
+def test_changing_a_password_takes_the_present_one_and_ends_the_other_sessions(app, client):
+    user, thief = User.objects.create_user("reviewer", password="present"), Client(REMOTE_ADDR="192.0.2.1")
+    for each in (client, thief):
+        each.force_login(user)
+    fields = {"new_password1": PASSWORD, "new_password2": PASSWORD}
+    guesses = [thief.post("/account/password/", {**fields, "old_password": "guess"}).text for _ in range(6)]
+    assert ["Too many" in each for each in guesses] == [False] * 5 + [True]
+    assert "is changed" in client.post("/account/password/", {**fields, "old_password": "present"}, follow=True).text
+    assert thief.get("/").url.startswith("/sign-in/")
+
+
+def test_only_the_cookie_opens_a_session_and_only_until_it_is_signed_out(admin, client):
+    def is_let_in(cookie):
+        return Client(headers={"Cookie": f"docsreview_session={cookie}"}).get("/").status_code == 200
+
+    client.force_login(admin)
+    cookie = client.cookies["docsreview_session"].value
+    assert (is_let_in(cookie), is_let_in(Session.objects.get().pk)) == (True, False)
+    client.post("/sign-out/")
+    assert not is_let_in(cookie)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from docsreview.services import admin_links
 
 
 class Command(BaseCommand):
-    help = "Print a one-time link that creates an admin, or lets a person choose a new password and be an admin."
+    help = "Print a one-time link that creates an admin, or lets a person choose a new password."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username", nargs="?", default="", help="who is locked out; leave out for a new admin")
