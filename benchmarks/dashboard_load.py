@@ -44,8 +44,9 @@ class Reviewer:
             listed = re.findall(r'id="row-(\w+)".*?data-id="(\d+)"', self.ask("List", "GET", path).text)
             for _, finding in self.chance.sample(listed, min(2, len(listed))):
                 detail = self.ask("Finding", "GET", f"{path}findings/{finding}/", headers=HTMX).text
-                if shown := re.search(r'name="shown" value="([\d:]+)"', detail):
-                    fields = {"shown": shown[1], "verdict": self.chance.choice(("accepted", "dismissed"))}
+                shown = re.search(r'name="shown" value="([\d:]+)"', detail)
+                if verdicts := re.findall(r'name="verdict" value="(accepted|dismissed)" data-key', detail):
+                    fields = {"shown": shown[1], "verdict": self.chance.choice(verdicts)}
                     fields["loaded"] = " ".join(map(":".join, listed))
                     if self.ask("Decision", "POST", f"{path}decide/", fields, HTMX).status_code == 200:
                         self.log.decided.add(int(shown[1].partition(":")[0]))

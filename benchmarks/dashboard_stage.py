@@ -58,7 +58,11 @@ def stage(*, is_cluster, reviewers=0, **options):
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         gitea = stack.enter_context(running_gitea())
-        site = (Cluster if is_cluster else Embedded)(folder / "site", {})
+        # Empty for the product's defaults, where the tests would choose their own.
+        variables = {
+            name: os.environ.get(name, "") for name in ("DOCSREVIEW_LEASE_SECONDS", "DOCSREVIEW_SCAN_NICENESS")
+        }
+        site = (Cluster if is_cluster else Embedded)(folder / "site", variables)
         site.start(stack, gitea.url, gitea.token("owner"), reviewers, **options)
         print(f"{'PostgreSQL and Redis' if is_cluster else 'SQLite'}; load {os.getloadavg()[0]:.1f}", flush=True)
         yield Stage(folder, gitea, site)

@@ -3,7 +3,9 @@
 import os
 from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+
+from docsreview import priority
 
 
 def _options() -> dict[str, Any]:
@@ -24,3 +26,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "docsreview.settings")
 app = Celery("docsreview")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.add_defaults(_options)
+
+
+@signals.celeryd_after_setup.connect
+def _lower_the_priority_of_scans(**signal: Any) -> None:
+    if list(app.amqp.queues.consume_from) == ["scans"]:
+        priority.give_way(priority.scan_niceness())

@@ -10,7 +10,7 @@ from tests.support.daemons import postgresql_programs
 from tests.support.deployments import Cluster, Embedded
 
 # What takes a minute by default takes seconds here.
-HASTE = {"DOCSREVIEW_LEASE_SECONDS": "3", "DOCSREVIEW_FORGE_TIMEOUT_SECONDS": "3"}
+HASTE = {"DOCSREVIEW_LEASE_SECONDS": "3", "DOCSREVIEW_FORGE_TIMEOUT_SECONDS": "3", "DOCSREVIEW_SCAN_NICENESS": "0"}
 REVIEWERS = 8
 WORKERS = ("scans", "scans", "publishing")
 

@@ -23,6 +23,8 @@ class Server:
         self.variables = {**os.environ, "DOCSREVIEW_DATA": str(self.data), **variables}
         # A job whose worker a test has ended is taken up again after seconds.
         self.variables.setdefault("DOCSREVIEW_LEASE_SECONDS", "6")
+        # Other tests keep the machine busy, and a scan that gave way to them would crawl.
+        self.variables.setdefault("DOCSREVIEW_SCAN_NICENESS", "0")
         self.variables.pop("DJANGO_SETTINGS_MODULE", None)
         self.process = None
 
