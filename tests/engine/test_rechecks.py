@@ -6,14 +6,31 @@ import pytest
 
 from docsreview.engine import passes
 from docsreview.engine.checker import check_tree
+from docsreview.engine.tree import Entry
 from docsreview.git.trees import CommitTree
 
 # Near one another, so that whether one is real, or common, decides what is found for another.
-WORDS = ["memtable", "memtbale", "memtabel", "kettle", "ketle", "kettel", "seperate", "doesnt", "HTML", "HTLM", "teh"]
+WORDS = [
+    "frobnicate",
+    "frobnciate",
+    "rustle",
+    "rustel",
+    "memtable",
+    "memtbale",
+    "memtabel",
+    "kettle",
+    "ketle",
+    "kettel",
+    "seperate",
+    "doesnt",
+    "HTML",
+    "HTLM",
+    "teh",
+]
 NAMES = ["boil_water", "boil_watter", "water_boil", "boil_waters", "pour_tea", "pour_taa", "flush_memtbale", "memtbale"]
 TYPES = ["TeaKettleLid", "TeaKettelLid", "TeaPotLid", "KettleTeaLid", "Oven"]
 PAGES = [f"{folder}{stem}.md" for folder in ("", "docs/", "vendor/") for stem in "abcde"]
-SOURCES = [f"{folder}{stem}.py" for folder in ("tea/", "tea/pot/") for stem in ("__init__", "oven", "boil_watter")]
+SOURCES = [f"tea/{stem}.py" for stem in ("__init__", "oven", "pot")]
 SETTINGS = ['words = ["ketle"]', 'exclude = ["docs/"]', 'disable = ["typo"]', 'disable = ["unknown-name"]', ""]
 
 
@@ -41,7 +58,7 @@ def content(path, chance):
 
 def random_change(files, chance):
     change = {}
-    for path in chance.sample(PAGES + SOURCES * 2, chance.choice([0, 1, 1, 2, 6])):
+    for path in chance.sample(PAGES + SOURCES * 3, chance.choice([0, 1, 1, 2, 6])):
         action = chance.choice(["edit", "edit", "delete", "rename"]) if path in files else "edit"
         change[path] = content(path, chance) if action == "edit" else None
         if action == "rename":
@@ -51,21 +68,48 @@ def random_change(files, chance):
     return change
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_recheck_gives_exactly_the_findings_of_a_first_check(checkout, tmp_path, monkeypatch, seed):
-    if seed == 0:
-        monkeypatch.setattr(passes, "BATCH_BYTES", 1000)  # So that forked copies share the work.
-    chance, rules = random.Random(seed), set()
-    change = {path: content(path, chance) for path in chance.sample(PAGES + SOURCES, 14)}
-    files = {}
-    for _ in range(8 if seed == 0 else 20):
+class Files:
+    """A tree without git, for many quick checks."""
+
+    name, web_url, branch, history = "files", None, None, None
+
+    def __init__(self, files):
+        self.files = files
+        self.entries = {path: Entry(f"={text}", len(text)) for path, text in files.items()}
+
+    def read(self, paths):
+        return (self.files[path].encode() for path in paths)
+
+    def moves(self, *_):
+        return {}, None
+
+
+def states(seed, count):
+    chance = random.Random(seed)
+    files, change = {}, {path: content(path, chance) for path in chance.sample(PAGES + SOURCES, 12)}
+    for _ in range(count):
         files = {path: text for path, text in (files | change).items() if text is not None}
+        yield files, change
+        change = random_change(files, chance)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_recheck_gives_exactly_the_findings_of_a_first_check(tmp_path, seed):
+    rules = set()
+    for files, _ in states(seed, 80):
+        first = check_tree(Files(files), cache_folder=None)
+        assert check_tree(Files(files), cache_folder=tmp_path) == first
+        rules.update(finding.rule for finding in first.findings)
+    assert rules >= {"misspelling", "unknown-name", "unresolved-reference", "broken-link", "doubled-word"}
+
+
+def test_it_does_so_with_history_and_on_several_cores(checkout, tmp_path, monkeypatch):
+    monkeypatch.setattr(passes, "BATCH_BYTES", 1000)
+    for _, change in states(0, 12):
         commit = checkout.commit(change).git("rev-parse", "HEAD").strip()
         recheck, first = (
             check_tree(CommitTree(checkout.folder / ".git", commit, web_url=None, branch="main"), cache_folder=folder)
             for folder in (tmp_path / "cache", None)
         )
         assert recheck == first
-        rules.update(finding.rule for finding in first.findings)
-        change = random_change(files, chance)
-    assert rules >= {"misspelling", "unknown-name", "unresolved-reference", "broken-link", "doubled-word"}
+        assert first.findings
