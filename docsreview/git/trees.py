@@ -1,12 +1,13 @@
 """The trees that the engine reads: a commit in a bare clone, and a folder on disk."""
 
+import contextlib
 import errno
 import os
 import re
 import stat
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from docsreview.engine import limits
@@ -18,7 +19,15 @@ _REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLING_NANOSECONDS = 2 * 10**9
 _BYTES_OF_A_ROW = 300
+_OPAQUE = Entry("", 0, opaque=True)
+_FORBIDDEN_PARTS = frozenset({"", ".", "..", ".git"})
 _NEVER_CONTENT = frozenset({".git", ".hg", ".svn", ".venv", "venv", ".tox", "node_modules", "__pycache__"})
+
+
+def _can_be_checked_out(path: str) -> bool:
+    """A crafted commit may name a folder `..` or `.git`, and a patch for a file in it would reach outside the tree."""
+    is_plain = path[:1] not in "./" and "/." not in path and "//" not in path
+    return len(path) <= limits.LONGEST_PATH and (is_plain or _FORBIDDEN_PARTS.isdisjoint(path.lower().split("/")))
 
 
 def web_url_of(remote: str) -> str | None:
@@ -85,15 +94,21 @@ class CommitTree(GitTree):
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
-        entries = {}
-        for row in self._listing("ls-tree", "-r", "-l", "-z", "--end-of-options", str(self.commit)):
-            about, _, path = row.partition("\t")
-            mode, _, object_id, size = about.split()
-            # A blob that the clone lacks has no size, and may be there next time.
-            is_present = size.isdigit()
-            is_opaque = not mode.startswith("100") or len(path) > limits.LONGEST_PATH
-            entries[path] = Entry(object_id if is_present else "", int(size) if is_present else 0, is_opaque)
-        return entries
+        # Sizes are asked for apart, and once for each blob: with them, git lists a huge tree fifty times slower.
+        rows = [
+            row.partition("\t") for row in self._listing("ls-tree", "-r", "-z", "--end-of-options", str(self.commit))
+        ]
+        blobs = {about[12:]: None for about, _, _ in rows if about.startswith("100")}
+        answer = self.git(
+            "cat-file", "--buffer", "--batch-check=%(objectsize)", stdin="".join(f"{b}\n" for b in blobs).encode()
+        )
+        # A blob that the clone lacks has no size, and may be there next time.
+        sizes = zip(blobs, answer.splitlines(), strict=True)
+        files = {blob: Entry(blob, int(size)) if size.isdigit() else Entry("", 0) for blob, size in sizes}
+        return {
+            path: files[about[12:]] if about.startswith("100") and _can_be_checked_out(path) else _OPAQUE
+            for about, _, path in rows
+        }
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | OSError]:
         object_ids = [self.entries[path].stamp for path in paths]
@@ -156,22 +171,32 @@ class WorkingTree(GitTree):
                 raise CheckError(f"git cannot list the files of {self.folder}: {error}") from None
             yield from ((row[2:].rstrip("/"), row[0] == "S") for row in rows)
             return
-        count = 0
-        for folder, subfolders, files in os.walk(self.folder):
-            links = [name for name in subfolders if os.path.islink(f"{folder}/{name}")]
-            subfolders[:] = [name for name in subfolders if name not in _NEVER_CONTENT]
-            limits.admit_files(count := count + len(files))
-            inner = f"{folder}/"[len(str(self.folder)) :].lstrip("/")
-            yield from ((inner + name, False) for name in files + links)
+        count, waiting = 0, [""]
+        while waiting:  # os.walk recurses, and fails in a deep tree.
+            folder = waiting.pop()
+            with contextlib.suppress(OSError), os.scandir(f"{self.folder}/{folder}") as found:
+                for entry in found:
+                    if not entry.is_dir(follow_symlinks=False):
+                        limits.admit_files(count := count + 1)
+                        yield folder + entry.name, False
+                    elif entry.name not in _NEVER_CONTENT:
+                        waiting.append(f"{folder}{entry.name}/")
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
         entries = {}
         root, settled = str(self.folder), time.time_ns() - _SETTLING_NANOSECONDS
 
-        @cache
+        behind_link = {"": False}
+
         def is_behind_link(folder: str) -> bool:
-            return bool(folder) and (is_behind_link(folder.rpartition("/")[0]) or os.path.islink(f"{root}/{folder}"))
+            unknown = []
+            while folder not in behind_link:
+                unknown.append(folder)
+                folder = folder.rpartition("/")[0]
+            for inner in reversed(unknown):
+                behind_link[inner], folder = behind_link[folder] or os.path.islink(f"{root}/{inner}"), inner
+            return behind_link[folder]
 
         for path, is_left_out in self._paths():
             if is_behind_link(path.rpartition("/")[0]):
@@ -180,7 +205,7 @@ class WorkingTree(GitTree):
                 status = os.lstat(f"{root}/{path}")
             except OSError:
                 if is_left_out:
-                    entries[path] = Entry("", 0, opaque=True)
+                    entries[path] = _OPAQUE
                 continue  # Otherwise deleted, and not yet committed.
             changed = status.st_ctime_ns
             stamp = f"{changed}:{status.st_mtime_ns}:{status.st_size}:{status.st_ino}" if changed < settled else ""
