@@ -8,12 +8,13 @@ from urllib.parse import quote, urlsplit
 
 from docsreview.forges.api import Api, RefusedError, TokenRefusedError
 from docsreview.forges.community import Community
+from docsreview.forges.deliveries import Deliveries
 from docsreview.forges.values import Grant, Person, Proposal, RemotePullRequest, RemoteRepository, RepositoryPage
 
 T = TypeVar("T")
 
 
-class ForgeClient(Community, ABC):
+class ForgeClient(Community, Deliveries, ABC):
     title: ClassVar[str]
     default_url: ClassVar[str] = ""
     scopes: ClassVar[tuple[str, ...]]

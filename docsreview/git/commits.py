@@ -88,6 +88,27 @@ def read_files(git_dir: Path, commit: str, paths: Collection[str]) -> dict[str, 
     return files
 
 
+def size_of(git_dir: Path, commit: str, path: str) -> int | None:
+    """None unless it is a regular file in the commit."""
+    return next((each.size for each in _regular_files(git_dir, commit, [path])), None)
+
+
+def _index_of(git_dir: Path, commit: str, folder: str) -> dict[str, str]:
+    """Makes it in that folder, and returns the environment that names it."""
+    index = {"GIT_INDEX_FILE": f"{folder}/index"}
+    try:
+        run_git(git_dir, "read-tree", commit, environment=index, config=_ANY_NAME)
+    except GitError as error:
+        # With folders thousands deep, it crashes without a word.
+        if str(error) == "git read-tree failed" or re.search("invalid path|maximum allowed tree depth", str(error)):
+            raise UserError(
+                "This commit has a path that git cannot check out: one that is too deep, or has a part named .. or "
+                ".git. Remove it, then scan again."
+            ) from None
+        raise
+    return index
+
+
 def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, bytes]) -> str:
     """The base commit's tree with new content in these of its files."""
     modes = {each.path: each.mode for each in _regular_files(git_dir, base_commit, files)} if files else {}
@@ -99,8 +120,7 @@ def write_tree(git_dir: Path, base_commit: str, files: Mapping[str, bytes]) -> s
         rows = b"".join(
             b"%s %s\t%s\0" % (modes[path], blob, encode(path)) for path, blob in zip(files, blobs, strict=True)
         )
-        index = {"GIT_INDEX_FILE": f"{folder}/index"}
-        run_git(git_dir, "read-tree", base_commit, environment=index, config=_ANY_NAME)
+        index = _index_of(git_dir, base_commit, folder)
         run_git(git_dir, "update-index", "-z", "--index-info", stdin=rows, environment=index, config=_ANY_NAME)
         return run_git(git_dir, "write-tree", "--missing-ok", environment=index).decode().strip()
 
@@ -130,8 +150,7 @@ def conflicts(git_dir: Path, base_head: str, proposed: str) -> bool:
         return False
     patch = run_git(git_dir, "diff-tree", "-r", "-U1", "--binary", "--no-ext-diff", fork_point, proposed)
     with tempfile.TemporaryDirectory(dir=git_dir.resolve()) as folder:
-        index = {"GIT_INDEX_FILE": f"{folder}/index"}
-        run_git(git_dir, "read-tree", base_head, environment=index, config=_ANY_NAME)
+        index = _index_of(git_dir, base_head, folder)
         try:
             run_git(git_dir, "apply", "--cached", "--check", stdin=patch, environment=index, config=_ANY_NAME)
         except GitError:

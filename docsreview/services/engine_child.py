@@ -19,6 +19,7 @@ from docsreview.engine.checker import check_tree
 from docsreview.engine.contexts import Context, with_contexts
 from docsreview.engine.findings import CheckError, Finding
 from docsreview.engine.tree import Tree
+from docsreview.errors import UserError
 from docsreview.git.runner import GitError
 from docsreview.git.trees import CommitTree
 from docsreview.lifeline import when_parent_ends
@@ -86,7 +87,7 @@ def main() -> None:
             "report",
             {"skipped": report.skipped, "rules": report.rules, "files": report.files, "links": report.web_links},
         )
-    except CheckError as error:
+    except (CheckError, UserError) as error:
         emit("error", str(error))
     except GitError as error:
         emit("git error", str(error))

@@ -8,7 +8,7 @@ from docsreview.engine.readers import PAGES, suffix_of
 from docsreview.engine.roles import role_of
 from docsreview.engine.text import LINE_END, decode, printable
 from docsreview.errors import UserError
-from docsreview.git.commits import read_files
+from docsreview.git.commits import read_files, size_of
 from docsreview.git.searching import regular_files
 from docsreview.models import Repository
 from docsreview.services import sources
@@ -81,11 +81,12 @@ def read(repository: Repository, path: str, commit: str = "") -> TextFile:
     """At the last scan's commit, or at that of an earlier scan."""
     if not commit or not repository.scans.filter(commit=commit).exists():
         commit = scanned_commit(repository)
-    file = read_files(git_dir_with(repository, commit), commit, [path]).get(path)
-    name = printable(path)
-    if file is None:
+    git_dir, name = git_dir_with(repository, commit), printable(path)
+    is_large = (size_of(git_dir, commit, path) or 0) > MAX_FILE_BYTES
+    file = None if is_large else read_files(git_dir, commit, [path]).get(path)
+    if file is None and not is_large:
         raise UserError(f"The last scan saw no file {name}. Find it under Files, or scan again.")
-    if len(file.data) > MAX_FILE_BYTES or file.data.count(b"\n") > MAX_FILE_LINES:
+    if file is None or file.data.count(b"\n") > MAX_FILE_LINES:
         raise UserError(f"{name} has over 2 MB or {MAX_FILE_LINES:,} lines. Edit it in a checkout.")
     try:
         if "\0" not in decode(file.data).text:

@@ -5,7 +5,7 @@ import functools
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
@@ -42,7 +42,7 @@ def record(claim: Claim[Scan], outcome: Outcome) -> None:
     scan = claim.job
     claim.report(STAGE)
     renames = _renames(scan)
-    stored, unmatched = _differences(scan, outcome.findings)
+    stored, unmatched = _differences(scan, outcome.findings, renames)
 
     def as_rows(reports: Sequence[tuple[str, dict[str, Any]]]) -> list[Finding]:
         return [_as_row(scan, *each) for each in reports]
@@ -67,16 +67,21 @@ def record(claim: Claim[Scan], outcome: Outcome) -> None:
         _in_batches(claim, ids, functools.partial(dismissals.apply_unasked, rule))
 
 
-def _differences(scan: Scan, reported: list[dict[str, Any]]) -> tuple[list[Finding], list[tuple[str, Any]]]:
+def _differences(
+    scan: Scan, reported: list[dict[str, Any]], renames: Mapping[str, str]
+) -> tuple[list[Finding], list[tuple[str, Any]]]:
     """Stored findings, and reports with their digests, less those alike in both. Most are, and are never loaded."""
     unmatched = {hashlib.blake2b(json.dumps(each).encode(), digest_size=16).hexdigest(): each for each in reported}
     stored = scan.repository.findings.filter(origin=Origin.RULE)
-    others = []
-    for number, digest, presence in stored.values_list("pk", "report_digest", "presence"):
-        if presence != Presence.PRESENT or unmatched.pop(digest, None) is None:
-            others.append((number, presence))
-    # One that has gone matters only if it may have come back.
-    wanted = [number for number, presence in others if unmatched or presence == Presence.PRESENT]
+    wanted = []
+    for number, digest in stored.filter(presence=Presence.PRESENT).values_list("pk", "report_digest"):
+        if unmatched.pop(digest, None) is None:
+            wanted.append(number)
+    if unmatched or renames:
+        # One that has gone matters only if it may have come back, or its file has moved.
+        texts = {printable(each["text"]) for each in unmatched.values()}
+        gone = stored.filter(state__in=[Presence.FIXED, Presence.WITHDRAWN]).values_list("pk", "text", "quoted_path")
+        wanted += [number for number, text, path in gone if text in texts or path in renames]
     loaded = Finding.objects.in_bulk(wanted).values()
     return list(loaded), list(unmatched.items())
 

@@ -21,17 +21,15 @@ def _answer(text: str, status: int) -> HttpResponse:
 @csrf_exempt
 @require_POST
 def receive(request: HttpRequest, repository_id: int) -> HttpResponse:
-    """Gitea sends GitHub's headers beside its own, so one set of names serves both."""
     length = request.headers.get("Content-Length", "")
     if length.isdecimal() and int(length[:18]) > MAX_BODY_BYTES:
         return _answer(f"A delivery can have at most {MAX_BODY_BYTES >> 20} MB.", 413)
-    repository = Repository.objects.filter(pk=repository_id).first()
+    repository = Repository.objects.select_related("forge").filter(pk=repository_id).first()
     body = request.read(MAX_BODY_BYTES)
     # The answer is the same for a repository that does not exist.
-    if repository is None or not webhooks.is_signed(repository, body, request.headers.get("X-Hub-Signature-256", "")):
+    if repository is None or not webhooks.is_signed(repository, request.headers, body):
         return _answer("The signature is wrong. Copy the address and the secret from the pull request options.", 403)
-    event, delivery = (request.headers.get(f"X-GitHub-{name}", "") for name in ("Event", "Delivery"))
     try:
-        return _answer(webhooks.receive(repository, event, delivery, body), 202)
+        return _answer(webhooks.receive(repository, request.headers, body), 202)
     except UserError as error:
         return _answer(str(error), 400)
