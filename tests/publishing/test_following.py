@@ -16,7 +16,7 @@ from docsreview import tasks
 from docsreview.errors import UserError
 from docsreview.git.clones import Clone
 from docsreview.models import JobState, PullRequest, Repository, Standing, Verdict
-from docsreview.services import acceptance, jobs, proposing, webhooks
+from docsreview.services import acceptance, forge_setup, jobs, proposing, webhooks
 from tests.support.app import click, decide, finished, rescan, run_jobs, states
 from tests.support.samples import TWO_TYPOS
 from tests.support.tools import PATIENCE_SECONDS
@@ -199,7 +199,8 @@ def test_real_deliveries_start_one_scan_and_tell_of_a_close(site, hosted, admin,
 
 
 def test_a_delivery_counts_only_with_the_right_signature_and_branch(client, app):
-    repository = Repository.objects.create(name="name", key="key", branch="stable")
+    forge = forge_setup.add_forge("github", "https://git.example.com", "", "")
+    repository = Repository.objects.create(name="name", key="key", branch="stable", forge=forge)
 
     def post(body, secret, repository_id=repository.pk):
         signature = "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
