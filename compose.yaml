@@ -41,6 +41,8 @@ services:
   scans:
     <<: *role
     command: [worker, scans]
+    # Pages come first. A process's niceness counts only inside its own container.
+    cpu_shares: 64
 
   publishing:
     <<: *role

@@ -1,13 +1,15 @@
 """Django's and Celery's settings. All that differs between sites comes from the environment: see docs/running.md."""
 
+import contextlib
+import re
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 from csp.constants import NONE, SELF
 
-from docsreview import data_folder, logs, outages
+from docsreview import data_folder, logs
 from docsreview.data_folder import variable
 from docsreview.engine import limits
 from docsreview.errors import UserError
@@ -26,6 +28,14 @@ def _number(name: str, lowest: int, highest: int, usual: T) -> int | T:
 
 def _key(name: str, file_name: str) -> str:
     return variable(name) or data_folder.stored_key(DATA_FOLDER / file_name)
+
+
+def _site_address(url: str) -> SplitResult:
+    with contextlib.suppress(ValueError):
+        parts = urlsplit(url)
+        if re.fullmatch(r"https?://[^\s/?#@]+", url) and parts.hostname and parts.port != 0:
+            return parts
+    raise UserError("DOCSREVIEW_URL must be an address with no path, such as https://docsreview.example.com.")
 
 
 def _database(url: str) -> dict[str, Any]:
@@ -65,8 +75,6 @@ INTERNAL_HOSTS = variable("DOCSREVIEW_INTERNAL_HOSTS").lower().replace(",", " ")
 SCAN_TIMEOUT_SECONDS = limits.MOST_SECONDS
 # How long a job waits for a worker that has gone silent.
 LEASE_SECONDS = _number("DOCSREVIEW_LEASE_SECONDS", 2, 3600, 45)
-# Read where it is used; here, only so that a mistake stops the start.
-outages.silence_seconds()
 KEEP_SCANS_DAYS = _number("DOCSREVIEW_KEEP_SCANS_DAYS", 0, 36500, 365)
 KEEP_AUDIT_DAYS = _number("DOCSREVIEW_KEEP_AUDIT_DAYS", 0, 36500, 730)
 # How many reverse proxies a request passes; None leaves that to `client_address`.
@@ -74,10 +82,8 @@ PROXY_COUNT = _number("DOCSREVIEW_PROXIES", 0, 9, None)
 
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-        raise UserError("DOCSREVIEW_URL must be an address with no path, such as https://docsreview.example.com.")
-    ALLOWED_HOSTS.append(_public.hostname)
+    _public = _site_address(PUBLIC_URL)
+    ALLOWED_HOSTS.append(re.sub(r":\d+$", "", _public.netloc))
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
     if _public.scheme == "https":
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

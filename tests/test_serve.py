@@ -6,7 +6,9 @@ import subprocess
 
 import psutil
 import pytest
+from django.db import connection
 
+from docsreview.hosting import processes
 from tests.support.server import COMMAND
 from tests.support.tools import PATIENCE_SECONDS, free_port, wait_for
 
@@ -60,3 +62,14 @@ def test_what_keeps_it_from_starting_is_named(server, silent_host):
     assert "not a PostgreSQL address" in complaint(DATABASE_URL="mysql://somewhere")
     assert "database cannot be used" in complaint(DATABASE_URL=f"postgres://127.0.0.1:{free_port()}/name")
     assert "queue cannot be used" in complaint(CELERY_BROKER_URL=f"redis://127.0.0.1:{free_port()}")
+    for url in ("docs.example", "https://docs.example/review", "https://docs.example:http"):
+        assert "must be an address with no path" in complaint(DOCSREVIEW_URL=url)
+
+
+def test_a_process_that_can_never_start_is_not_started_for_ever(app, settings, monkeypatch, caplog):
+    settings.DATA_FOLDER.mkdir()
+    # These would outlast the test.
+    monkeypatch.setattr(processes.signal, "signal", lambda *arguments: None)
+    monkeypatch.setattr(connection, "close", lambda: None)
+    assert processes.supervise({"worker": processes.Command(("json.tool", "--no-such-option"))}) == 1
+    assert [record.levelname for record in caplog.records] == ["WARNING", "WARNING", "ERROR"]

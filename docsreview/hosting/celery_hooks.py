@@ -6,7 +6,18 @@ from typing import Any
 import celery.app.amqp  # noqa: F401
 from celery import signals
 
+from docsreview.errors import UserError
+from docsreview.hosting import readiness
 from docsreview.services import presence
+
+
+@signals.worker_init.connect
+def check_key(**signal: Any) -> None:
+    try:
+        readiness.check_key_if_possible()
+    except UserError as error:
+        # Celery would log any ordinary exception, and start all the same.
+        raise SystemExit(f"docsreview: {error}") from None
 
 
 @signals.worker_ready.connect

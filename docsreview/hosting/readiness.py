@@ -7,9 +7,10 @@ from collections.abc import Iterator
 import django
 from django.apps import apps
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from docsreview import outages, priority
 from docsreview.errors import UserError
 
 _MIGRATION_LOCK = 0x646F6373
@@ -57,7 +58,22 @@ def check_migrated() -> None:
 def check() -> None:
     from docsreview.services import forge_setup, jobs, keys
 
+    # These read a variable each, and raise for a bad value.
+    outages.silence_seconds()
+    priority.scan_niceness()
     check_migrated()
     keys.check()
     jobs.check_queue()
     forge_setup.configured_forges()
+
+
+def check_key_if_possible() -> None:
+    """For a process that gunicorn or celery has started directly, perhaps with a key that it generated itself."""
+    from docsreview.services import keys
+
+    try:
+        # One that comes up while the database is away must wait for it like the others.
+        with contextlib.suppress(DatabaseError):
+            keys.check()
+    finally:
+        connection.close()

@@ -1,11 +1,14 @@
 import os
+import runpy
 
+import django
 import pytest
 from django.db import connection
 
 from docsreview import data_folder
 from docsreview.cli import main
 from docsreview.errors import UserError
+from docsreview.hosting import celery_hooks
 from docsreview.models import Account, Act, AuditEntry, Forge, KeyProof, Repository
 from docsreview.models.sealing import seal, unseal
 from docsreview.services import forge_setup, keys, webhooks
@@ -112,3 +115,14 @@ def test_a_lost_key_stops_the_start_until_its_secrets_are_given_up(secrets, sett
     restart(settings)
     keys.check()
     assert webhooks.secret_of(Repository.objects.get()) == secrets()
+
+
+def test_a_process_that_gunicorn_or_celery_starts_directly_refuses_another_key_too(secrets, settings, monkeypatch):
+    # It would set the logging up anew.
+    monkeypatch.setattr(django, "setup", lambda **options: None)
+    celery_hooks.check_key()
+    settings.ENCRYPTION_KEY = "generated on another machine"
+    with pytest.raises(UserError, match="not the one"):
+        runpy.run_module("docsreview.wsgi")
+    with pytest.raises(SystemExit, match="not the one"):
+        celery_hooks.check_key()
