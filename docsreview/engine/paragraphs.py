@@ -22,6 +22,7 @@ _STRESS = regex(r"_(?<!\w_)([A-Za-z]++)_(?!\w)")
 _LONGEST_HEADING = 200
 _HEADING = regex(rf"#+ |=+ |<[hH]\d|[^\n]{{1,{_LONGEST_HEADING}}}+\n[ ]*([-=~^*#+\"'`])\1\1+[ ]*(?:\n|\Z)")
 _NEARBY = 8
+_SHORTEST_FILLER = 100
 
 
 class Piece(NamedTuple):
@@ -93,7 +94,7 @@ class Paragraph:
 
 
 def _has_accent(word: str) -> bool:
-    return "\x80" <= max(word) < "\u0370" or "\udc80" <= max(word) <= "\udcff"
+    return not word.isascii() and (max(word) < "\u0370" or "\udc80" <= max(word) <= "\udcff")
 
 
 def is_translation(document: Document) -> bool:
@@ -103,15 +104,18 @@ def is_translation(document: Document) -> bool:
     return sum(map(foreign.__contains__, document.tokens)) > sum(map(SURELY_ENGLISH.__contains__, document.tokens))
 
 
-def _texts(passages: Iterable[Passage]) -> Iterator[tuple[Passage, int, str]]:
+def _texts(passages: Iterable[Passage]) -> Iterator[tuple[Passage, int, str, list[str]]]:
+    """Each paragraph with its tokens. A long one that only repeats a word or two is filler, not prose."""
     for passage in passages:
         for text in _PARAGRAPH.finditer(passage.with_sample_comments):
-            yield passage, text.start(), text[0]
+            tokens = tokens_of(text[0])
+            if len(tokens) < _SHORTEST_FILLER or len(set(tokens)) > 2:
+                yield passage, text.start(), text[0], tokens
 
 
 def paragraphs_with(document: Document, tokens: Set[str]) -> Iterator[Paragraph]:
-    for passage, start, text in _texts(document.passages_with(tokens)):
-        if not tokens.isdisjoint(tokens_of(text)):
+    for passage, start, text, own in _texts(document.passages_with(tokens)):
+        if not tokens.isdisjoint(own):
             yield Paragraph(passage, start, text)
 
 
@@ -122,8 +126,8 @@ def suspect_places(document: Document, find_suspects: SuspectFinder) -> Iterator
     if not indexes or document.fact(is_translation):
         return
     pairs = {(tokens[index], tokens[index + 1]) for index in indexes if index + 1 < len(tokens)}
-    for passage, start, text in _texts(document.passages_at(indexes)):
-        if firsts := {first.lower() for first, _ in pairs.intersection(pairwise(tokens_of(text)))}:
+    for passage, start, text, own in _texts(document.passages_at(indexes)):
+        if firsts := {first.lower() for first, _ in pairs.intersection(pairwise(own))}:
             paragraph = Paragraph(passage, start, text)
             for index, word in enumerate(paragraph.words):
                 # As tokens, `it's` is `it` and `s`.

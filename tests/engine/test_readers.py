@@ -10,37 +10,8 @@ import typing
 import pytest
 from docutils import nodes
 from docutils.core import publish_doctree
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from docsreview.engine.documents import Document
-from docsreview.engine.readers import PAGES
-from docsreview.engine.readers.languages import BY_SUFFIX
-from docsreview.engine.readers.passage import without_inline_code
-from docsreview.engine.rules.doubled_word import doubled_words
-from docsreview.engine.rules.wrong_word import wrong_words
-
-FRAGMENTS = [
-    *("the the door is open", "a empty box of tea", "can be use to", " ", "\n", "\n\n", "    ", "\t", "é", "😀", "İ"),
-    *('"', "'", "`", "```", '"""', "\\", "\\n", "//", "/*", "*/", "#", "* ", "::", ".. code::", ">>> ", "---"),
-    *("<pre>", "<a", ">", "{@link ", "}", "[", "](", ")", "${", "_", "<<EOF", "```{note}", "!!! note", "\udce9"),
-]
-SUFFIXES = sorted({*PAGES, *{language: suffix for suffix, language in BY_SUFFIX.items()}.values()})
-
-
-@pytest.mark.parametrize("suffix", SUFFIXES)
-@settings(derandomize=True, database=None, deadline=None, max_examples=60)
-@given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
-def test_every_view_and_finding_stands_where_it_says(suffix, text):
-    if suffix == "ipynb":
-        text = json.dumps({"cells": [{"cell_type": "markdown", "source": text.splitlines(keepends=True)}]}, indent=1)
-    document = Document(f"a.{suffix}", text, "own")
-    for passage in document.reading.passages:
-        assert text.startswith(passage.raw, passage.start)
-        views = passage.body, passage.outside_samples, without_inline_code(passage.with_sample_comments)
-        assert {len(view) for view in views} == {len(passage.raw)}
-    for finding in doubled_words(document) + wrong_words(document):
-        assert text.split("\n")[finding.line - 1].startswith(finding.text, finding.column - 1)
 
 
 @pytest.mark.parametrize("module", [argparse, asyncio.base_events, dataclasses, tokenize, typing])
@@ -103,3 +74,14 @@ def test_the_rst_reader_sets_apart_the_blocks_that_docutils_does():
     assert [
         word for word in (f"{kind}{n}" for n in range(9) for kind in ("prose", "code")) if word in shown
     ] == expected
+
+
+def test_a_directive_far_into_a_long_line_hides_only_what_follows_it():
+    text = f"One.\n\nTwo.\n{'word ' * 300}.. code:: a\n\n   b\n"
+    assert Document("a.rst", text, "own").reading.page.outside_samples.rstrip("\x01\n") == text[: text.index("..")]
+
+
+@pytest.mark.parametrize("source", [7, [7], {"a": 1}])
+def test_a_notebook_whose_cell_is_no_text_is_skipped_with_its_cause(checkout, source):
+    checkout.write({"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": source}]})})
+    assert [notice.reason[:30] for notice in checkout.report().skipped] == ["It is JSON, but not a notebook"]

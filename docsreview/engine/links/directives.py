@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from docsreview.engine.documents import Document
+from docsreview.engine.limits import LONGEST_PATH
 from docsreview.engine.links.addresses import has_scheme
 from docsreview.engine.links.page import Form, Link, link_at
 from docsreview.engine.readers.passage import Passage
@@ -20,13 +21,19 @@ _DIRECTIVES: dict[str, Form] = {
 _TOCTREE_ENTRY = regex(r"\n[ \t]*+(?![:%#]|\.\. |---|\w+: )(\S[^\n]*+)")
 
 
+def _link(document: Document, passage: Passage, form: Form, start: int, target: str, title: str = "") -> Iterator[Link]:
+    # They differ where a notebook's JSON has an escape.
+    if 0 < len(target) <= LONGEST_PATH and passage.raw.startswith(target, start):
+        yield link_at(document, passage, form, (start, start + len(target)), title)
+
+
 def _titled_link(document: Document, passage: Passage, form: Form, start: int, content: str) -> Iterator[Link]:
     """`content` is `target` or `Title <target>`."""
     title, bracket, target = content.rpartition("<") if content.endswith(">") else ("", "", content)
     start += len(title + bracket)
     target = target.removesuffix(">") if bracket else target
     if target.strip() == target and "\n" not in target and ":" not in target and not target.startswith(("!", "~")):
-        yield link_at(document, passage, form, (start, start + len(target)), title.strip())
+        yield from _link(document, passage, form, start, target, title.strip())
 
 
 def role_links(document: Document, passage: Passage, roles: Iterable[re.Match[str]]) -> Iterator[Link]:
@@ -43,5 +50,4 @@ def directive_links(document: Document, passage: Passage, directive: re.Match[st
         for entry in _TOCTREE_ENTRY.finditer(passage.body, directive.end(), end):
             yield from _titled_link(document, passage, "toctree", entry.start(1), entry[1].rstrip())
     elif (form := _DIRECTIVES.get(directive["name"])) and argument and not has_scheme(argument):
-        start = directive.start("argument")
-        yield link_at(document, passage, form, (start, start + len(argument)))
+        yield from _link(document, passage, form, directive.start("argument"), argument)

@@ -182,7 +182,8 @@ class MarkdownLinks:
         for match in _REFERENCE.finditer(self.visible):
             title, span = body[slice(*match.span(1))], match.span(2 if match[2] else 1)
             label = body[slice(*span)]
-            if "\n" not in label and normal_name(label) not in defined and normal_name(title) not in defined:
+            is_whole = "\n" not in label and self._page.raw.startswith(label, span[0])
+            if is_whole and normal_name(label) not in defined and normal_name(title) not in defined:
                 yield self._link("label", span, title)
 
     def _myst_links(self) -> Iterator[Link]:

@@ -8,7 +8,7 @@ from docsreview.engine.documents import Document
 from docsreview.engine.links.directives import directive_links, role_links
 from docsreview.engine.links.page import Form, Heading, Link, Page, link_at, normal_name
 from docsreview.engine.readers.passage import HIDDEN, Passage, Span, as_hidden, hide
-from docsreview.engine.readers.samples import indented_block_end
+from docsreview.engine.readers.samples import indented_block_end, line_start_near
 from docsreview.engine.regexes import regex
 
 ROLE = regex(r":(?<![\w:+]:)(?:std:)?(?P<role>ref|numref|doc|download):`(?P<content>[^`]{1,400}+)`")
@@ -38,9 +38,9 @@ def visible_text(passage: Passage) -> str:
     text = _LITERAL.sub(as_hidden, text) if "``" in text else text
     comments: list[Span] = []
     for comment in _COMMENT.finditer(text):
-        line_start = text.rfind("\n", max(0, comment.start() - 200), comment.start()) + 1
+        line_start = line_start_near(text, comment.start())
         if not text[line_start : comment.start()].strip() and (not comments or comments[-1].end < comment.start()):
-            comments.append(Span(comment.start(), indented_block_end(text, line_start)))
+            comments.append(Span(comment.start(), max(comment.end(), indented_block_end(text, line_start))))
     return hide(text, comments)
 
 

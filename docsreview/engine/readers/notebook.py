@@ -26,16 +26,23 @@ def _as_markdown(syntax: re.Match[str]) -> str:
     return (text[1] if text in ('\\"', "\\\\", "\\/") else "").rjust(len(text))
 
 
+def _lines_of(cell: dict[str, Any]) -> list[Any]:
+    return cell["source"] if isinstance(cell["source"], list) else [cell["source"]]
+
+
 class NotebookPage(MarkdownPage):
     @cached_property
     def cells(self) -> list[dict[str, Any]]:
         try:
             notebook = json.loads(self.raw)
             sheets = notebook.get("worksheets", [notebook])  # Format 3 had several.
-            return [cell for sheet in sheets for cell in sheet["cells"] if cell.get("source")]
+            cells = [cell for sheet in sheets for cell in sheet["cells"] if cell.get("source")]
+            if not all(isinstance(line, str) for cell in cells for line in _lines_of(cell)):
+                raise TypeError
+            return cells
         except json.JSONDecodeError as error:
             raise ReadError(f"It is not valid JSON (line {error.lineno}). Open and save it in Jupyter.") from None
-        except (KeyError, TypeError, AttributeError, RecursionError):
+        except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
             raise ReadError("It is JSON, but not a notebook. Open and save it in Jupyter.") from None
 
     def _markdown_sources(self) -> Iterator[re.Match[str]]:

@@ -23,6 +23,7 @@ _OPENING = regex(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_LONGEST_LOOK_BACK = 1000
 _BLANK_LINE = regex(r"\n[ \t]*+(?=\n)")
 _NEXT_TAG = regex(r"\n[ \t]*+@\w")
 _LEADING_SPACE = regex(r"[ \t]*+(?:(?:[-*+]|(?:\d{1,3}|#)\.)[ ]++)?")
@@ -40,6 +41,12 @@ def indented_block_end(text: str, line_start: int) -> int:
     return _next(_dedent_to(len(indent[0]) if indent else 0), text, line_start)
 
 
+def line_start_near(text: str, offset: int) -> int:
+    """Looks only so far back, so that a huge line costs no more than others."""
+    floor = max(0, offset - _LONGEST_LOOK_BACK)
+    return text.rfind("\n", floor, offset) + 1 or floor
+
+
 def _next(pattern: re.Pattern[str], text: str, start: int) -> int:
     match = pattern.search(text, start)
     return match.start() if match else len(text)
@@ -52,8 +59,8 @@ def _past(closing: str, text: str, start: int) -> int:
 
 def _sample_at(opening: re.Match[str], text: str) -> Sample | None:
     start, end = opening.span()
-    line_start = text.rfind("\n", max(0, start - 1000), start) + 1
-    before = text[max(line_start, start - 1000) : start].strip()
+    line_start = line_start_near(text, start)
+    before = text[line_start:start].strip()
     match opening.lastgroup:
         case "ticks" if not before.strip("-*>0123456789. "):
             return Sample(start, _past("```", text, end), opening["ticks"].strip())
@@ -63,7 +70,7 @@ def _sample_at(opening: re.Match[str], text: str) -> Sample | None:
             return Sample(start, _next(_BLANK_LINE, text, start), "pycon")
         case "language":
             language = opening["language"] if "code" in opening["directive"] else opening["directive"]
-            return Sample(start, indented_block_end(text, line_start), language)
+            return Sample(start, max(end, indented_block_end(text, line_start)), language)
         case "literal" if not before.startswith(".. "):
             return Sample(end, max(end, indented_block_end(text, line_start)))
         case "tag":
@@ -78,7 +85,7 @@ def _sample_at(opening: re.Match[str], text: str) -> Sample | None:
 
 def _opens_fence(opening: re.Match[str], text: str, line_start: int) -> bool:
     # Bare tildes under a line of text are a heading's underline.
-    previous_line = text[text.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start].strip()
+    previous_line = text[line_start_near(text, max(0, line_start - 1)) : line_start].strip()
     return bool(opening["tildes"]) or (len(opening[0]) == 3 and (not previous_line or previous_line.endswith(":")))
 
 
