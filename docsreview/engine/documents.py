@@ -1,16 +1,18 @@
 """One file, read. Each view is worked out when first asked for, and then shared by all rules."""
 
 from array import array
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
 from docsreview.engine import readers
+from docsreview.engine.occurrences import TOKEN_CHARACTERS, Occurrences
 from docsreview.engine.readers.passage import Passage
-from docsreview.engine.readers.reading import PASSAGE_BREAK, TOKEN_CHARACTERS, Reading, offsets_of
+from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading
 from docsreview.engine.readers.source import SourceReading
 from docsreview.engine.roles import Role, is_generated
+from docsreview.engine.token_lists import TokenList, listed
 
 Fact = TypeVar("Fact")
 
@@ -29,6 +31,7 @@ class Document:
         """`text` has plain line feeds and no byte order mark."""
         self.path, self.text = path, text
         self.role: Role = "names" if role == "names" or is_generated(path, text) else role
+        self.occurrences = Occurrences(text)
         self.findings_made = 0
         self._blocks = [(0, -1)]
         """For each block of the text, the line feeds before it, and the offset of the last one."""
@@ -81,15 +84,18 @@ class Document:
     def passages_with(self, tokens: Iterable[str]) -> list[Passage]:
         return self.reading.passages_holding(tokens)
 
+    @cached_property
+    def _vocabulary(self) -> TokenList:
+        return TokenList(self.fact(prose_tokens) + self.fact(code_names))
+
     def has_token(self, token: str) -> bool:
         """In its prose or its code."""
-        whole = f" {token} "
-        return whole in self.fact(prose_tokens) or whole in self.fact(code_names)
+        return token in self._vocabulary
 
     def repeats(self, token: str, times: int) -> bool:
         """Whether it has the token at least so many times."""
         if (token, times) not in self._repeats:
-            self._repeats[token, times] = any(True for _ in islice(offsets_of(token, self.text), times - 1, None))
+            self._repeats[token, times] = any(True for _ in islice(self.occurrences.of(token), times - 1, None))
         return self._repeats[token, times]
 
     @cached_property
@@ -112,17 +118,12 @@ class Document:
         return self._lines[number - 1]
 
 
-def _listed(tokens: Set[str]) -> str:
-    """One string pickles many times faster than a set, and with a space on both sides a token is found whole."""
-    return f" {' '.join(tokens)} " if tokens else ""
-
-
 def code_names(document: Document) -> str:
-    return _listed(document.names)
+    return listed(document.names)
 
 
 def prose_tokens(document: Document) -> str:
-    return _listed(document.distinct_tokens)
+    return listed(document.distinct_tokens)
 
 
 def part_starts(document: Document) -> bytes:

@@ -17,6 +17,7 @@ from docsreview.engine.passes import Failure, Row, has_prose, run_pass
 from docsreview.engine.roles import Role, role_of
 from docsreview.engine.settings import Settings
 from docsreview.engine.text import UNDECODED
+from docsreview.engine.token_lists import TokenList
 from docsreview.engine.tree import Tree
 from docsreview.engine.workers import in_parallel
 
@@ -44,6 +45,7 @@ class Repository:
         self._notices: dict[str, str] = {}
         self._facts: dict[Collector, dict[str, Any]] = {}
         self._former: dict[Collector, dict[str, Any]] = {}
+        self._token_lists: dict[tuple[str, Collector], TokenList] = {}
         self._shared: dict[Callable[[Repository], Any], Any] = {}
         paths = sorted(path for path, entry in tree.entries.items() if not entry.opaque)
         for path in (path for path in tree.entries if len(path) > limits.LONGEST_PATH):
@@ -116,6 +118,12 @@ class Repository:
         if collector not in self._facts:
             self.collect([collector])
         return self._facts[collector]
+
+    def tokens_in(self, path: str, collector: Callable[[Document], str]) -> TokenList:
+        """A file's fact that lists tokens."""
+        if (key := (path, collector)) not in self._token_lists:
+            self._token_lists[key] = TokenList(self.facts(collector).get(path, ""))
+        return self._token_lists[key]
 
     def former_facts(self, collector: Callable[[Document], Result | None]) -> dict[str, Result | None] | None:
         """What the last check had for each file whose fact is another now. None when there was no such check."""

@@ -71,4 +71,4 @@ def real_names(repository: Repository) -> Set[str]:
 
 
 def has_name(repository: Repository, path: str, name: str) -> bool:
-    return f" {name} " in repository.facts(code_names).get(path, "")
+    return name in repository.tokens_in(path, code_names)

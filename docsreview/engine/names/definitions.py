@@ -1,6 +1,7 @@
 """Finding where a real name is defined, to show it as evidence."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -68,15 +69,15 @@ def _certainty(before: str, after: str) -> int:
     return ASSIGNED if before.strip() in ("", "self.", "this.") and re.match(r"\??\s*[:=,]|\s+[\w*\[]", after) else USED
 
 
-def _places(text: str, name: str) -> Iterator[tuple[int, int]]:
-    for start, end in islice(spans_of_word(text, name), _MOST_PLACES):
+def _places(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    for start, end in islice(spans, _MOST_PLACES):
         before = text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
         yield _certainty(before, text[end : end + _LONGEST_LINE].partition("\n")[0]), -start
 
 
 def certainty_in_line(line: str, name: str) -> int:
     """Less than USED when the line is a comment, or lacks the name."""
-    return max(_places(line, name), default=(USED - 1,))[0]
+    return max(_places(line, spans_of_word(line, name)), default=(USED - 1,))[0]
 
 
 def _definition_at(document: Document, offset: int, certainty: int) -> Definition:
@@ -92,13 +93,18 @@ def declaration_evidence(document: Document, name: str, offset: int) -> Evidence
     return _definition_at(document, max(offset, named), DECLARED).as_evidence(name)
 
 
-def _is_in_docstring(text: str, offset: int) -> bool:
-    return text.count('"""', 0, offset) % 2 == 1
+def _triple_quotes(document: Document) -> list[int]:
+    return [quotes.start() for quotes in re.finditer('"""', document.text)]
+
+
+def _is_in_docstring(document: Document, offset: int) -> bool:
+    return bisect_left(document.fact(_triple_quotes), offset) % 2 == 1
 
 
 def definition_in(document: Document, name: str) -> Definition | None:
     """The first of the places that look most like a definition."""
-    places = list(_places(document.text, name))
+    spans = ((start, start + len(name)) for start in document.occurrences.of(name))
+    places = list(_places(document.text, spans))
     language = language_of(document.path)
     if language not in SYNTAXES or language is PYTHON:
         # No type stands before a name there, so that is a sentence.
@@ -106,7 +112,7 @@ def definition_in(document: Document, name: str) -> Definition | None:
     in_code = (
         place
         for place in sorted(places, reverse=True)
-        if not (language is PYTHON and _is_in_docstring(document.text, -place[1]))
+        if not (language is PYTHON and _is_in_docstring(document, -place[1]))
     )
     best = next(in_code, None)
     return _definition_at(document, -best[1], best[0]) if best else None

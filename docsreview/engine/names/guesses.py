@@ -1,6 +1,7 @@
 """What each unknown name may have been meant to be, before its context is read."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from docsreview.engine.names.spelling import is_compound, key_of, with_words_rep
 from docsreview.engine.names.suspects import unknown_names
 from docsreview.engine.names.type_index import main_type
 from docsreview.engine.repository import Repository
+from docsreview.engine.token_lists import TokenList
 from docsreview.engine.vocabulary import code_census, has_name, prose_census
 
 # A word in the prose of more files than this is the project's jargon.
@@ -137,16 +139,15 @@ def _is_local(repository: Repository, path: str, name: str) -> bool:
 
 def _by_folder(repository: Repository, path: str, guesses: list[Guess]) -> list[Guess]:
     """Among equals, those whose name is in the code of the file's own folder come first."""
-    texts = repository.shared(_names_by_folder).get(dirname(path), [])
-    names = "".join(texts)
-    return sorted(guesses, key=lambda each: (each.rank, f" {each.likeness.name} " not in names))
+    names = repository.shared(_names_by_folder)(dirname(path))
+    return sorted(guesses, key=lambda each: (each.rank, each.likeness.name not in names))
 
 
-def _names_by_folder(repository: Repository) -> dict[str, list[str]]:
+def _names_by_folder(repository: Repository) -> Callable[[str], TokenList]:
     folders: dict[str, list[str]] = {}
     for path, names in repository.facts(code_names).items():
         folders.setdefault(dirname(path), []).append(names)
-    return folders
+    return cache(lambda folder: TokenList("".join(folders.get(folder, ()))))
 
 
 def _own_type(repository: Repository, path: str, name: str) -> Iterator[Guess]:
@@ -173,7 +174,7 @@ def guesses_by_file(repository: Repository) -> dict[str, dict[str, tuple[Guess, 
     guesses = guesser.guesses({name for listed in files.values() for name in listed})
     jobs: dict[str, dict[str, tuple[Guess, ...]]] = {}
     for path, listed in files.items():
-        marked = set(repository.facts(marked_words).get(path, "").split())
+        marked = repository.tokens_in(path, marked_words)
         for name in listed:
             placed = (
                 each._replace(is_local=True) if _is_local(repository, path, each.likeness.name) else each

@@ -9,6 +9,7 @@ from docsreview.engine.findings import Place
 from docsreview.engine.names.spelling import spans_of_word
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.regexes import regex
+from docsreview.engine.token_lists import listed
 
 _REACH = 200
 _FEW_NAMES = 50
@@ -72,7 +73,7 @@ def marked_words(document: Document) -> str:
     # Backwards, the search can skip from one bracket to the next.
     called = " ".join(_CALLED_BACKWARDS.findall(prose[::-1]))[::-1]
     marked = " ".join([*_quotations_in(prose), *_SEE_ALSO.findall(prose), called])
-    return " ".join(set(tokens_of(marked)) - document.names)
+    return listed(set(tokens_of(marked)) - document.names)
 
 
 @cache

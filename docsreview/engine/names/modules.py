@@ -8,6 +8,7 @@ from docsreview.engine.names.definitions import Definition
 from docsreview.engine.names.references import Chain
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
+from docsreview.engine.token_lists import TokenList
 
 _SUFFIXES = ("py", "pyi", "pyx")
 _FROM_IMPORT = regex(r"from (\.*)([\w.]*) import (\([^()]{0,20000}+\)|(?:[^\n\\]|\\\n)++)")
@@ -31,13 +32,10 @@ class Imports(NamedTuple):
 
 
 class Module(NamedTuple):
-    names: str
-    """Every token of its code and of what it imports whole, between spaces: more than it exports."""
+    names: TokenList
+    """Every token of its code and of what it imports whole: more than it exports."""
     is_complete: bool
     paths: list[str]
-
-    def has(self, name: str) -> bool:
-        return f" {name} " in self.names
 
 
 def python_imports(document: Document) -> Imports | None:
@@ -95,7 +93,7 @@ class ModuleIndex:
                     starred, makes_names = imports.get(path, ((), False))
                     is_complete &= not makes_names
                     reached += (new for name in starred if (new := self._imported(path, each, name)) not in reached)
-            self._modules[chain] = Module("".join(names.get(path, "") for path in paths), is_complete, paths)
+            self._modules[chain] = Module(TokenList("".join(names.get(path, "") for path in paths)), is_complete, paths)
         return self._modules[chain]
 
     def exporter(self, definition: Definition, name: str) -> Chain | None:
@@ -103,7 +101,9 @@ class ModuleIndex:
         chain = next((chain for chain, paths in self._files.items() if definition.path in paths), ())
         if not chain or re.search(r"\((?:self|cls)\b|\($", definition.text):  # It may be a method.
             return None
-        return next(chain[:n] for n in range(1, len(chain) + 1) if n == len(chain) or self.module(chain[:n]).has(name))
+        return next(
+            chain[:n] for n in range(1, len(chain) + 1) if n == len(chain) or name in self.module(chain[:n]).names
+        )
 
     def path_of(self, chain: Chain) -> str | None:
         return next(iter(self._files.get(chain, ())), None)

@@ -92,9 +92,9 @@ class Resolver:
 
     def _gap_in_module(self, chain: Chain, at: int) -> Gap | None:
         module, name = self.modules.module(chain[:at]), chain[at]
-        if module.has(name) or name.startswith("__"):
+        if name in module.names or name.startswith("__"):
             return None
-        near = self._near(name, module.names + " ".join(sorted(self.modules.children(chain[:at]))))
+        near = self._near(name, module.names.text + " ".join(sorted(self.modules.children(chain[:at]))))
         submodules = self.modules.children(chain[:at])
         if fitting := [
             like
@@ -116,7 +116,7 @@ class Resolver:
 
     def _resolves(self, chain: Chain) -> bool:
         at = self._first_outside_modules(chain)
-        return at == len(chain) or self.modules.module(chain[:at]).has(chain[at])
+        return at == len(chain) or chain[at] in self.modules.module(chain[:at]).names
 
     def _owner_index(self, chain: Chain) -> int | None:
         """Of the type whose member the chain names, if what qualifies it is this repository's too."""
@@ -130,14 +130,14 @@ class Resolver:
 
     def _gap_in_types(self, owners: list[str], name: str, at: int) -> Gap | None:
         found = [self._types.members(owner) for owner in owners]
-        if not found or name.startswith("__") or any(f" {name} " in members.names for members in found):
+        if not found or name.startswith("__") or any(name in members.names for members in found):
             return None
         # Docs often speak of a base class for what only its subclasses have.
         heirs = (path for owner in owners for heir in self._types.heirs(owner) for path in self._types.paths[heir])
         paths = tuple(dict.fromkeys(path for members in found for path in members.paths))
         if name in self._real and any(has_name(self._repository, path, name) for path in heirs if path not in paths):
             return None
-        near = self._near(name, "".join(members.names for members in found))
+        near = self._near(name, "".join(members.names.text for members in found))
         return Gap(at, all(members.is_complete for members in found), name in self._real, False, near, paths)
 
     def _owners(self, path: str, chain: Chain) -> tuple[list[str], int]:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from docsreview.engine.documents import Document, tokens_of
 from docsreview.engine.names.declarations import UNKNOWN_BASE
 from docsreview.engine.names.languages import SYNTAXES
-from docsreview.engine.names.spelling import is_compound, key_of, spans_of_word
+from docsreview.engine.names.spelling import is_compound, key_of
+from docsreview.engine.occurrences import Occurrences
 from docsreview.engine.readers import language_of
 from docsreview.engine.regexes import regex
 from docsreview.engine.repository import Repository
+from docsreview.engine.token_lists import TokenList
 
 _MOST_ANCESTORS = 60
 _MOST_FILES_OF_A_TYPE = 40
@@ -21,8 +23,8 @@ _MACRO_CALL = regex(r"\n[ \t]{0,4}+(?:[A-Z_]{5,}+\(|\w++! ?[({])")
 
 
 class Members(NamedTuple):
-    names: str
-    """Every token inside the type and its ancestors, between spaces: more than their members, so safe to judge by."""
+    names: TokenList
+    """Every token inside the type and its ancestors: more than their members, so safe to judge by."""
     is_complete: bool
     paths: list[str]
 
@@ -54,13 +56,13 @@ def _members_in(document: Document, names: list[str]) -> dict[str, tuple[str, bo
     for name, _, start in syntax.types_in(code):
         if name in texts:
             texts[name].append(syntax.members_text(code, start))
-    members = {}
+    members, occurrences = {}, Occurrences(code)
     for name, pieces in texts.items():
-        added_outside = [_ADDED.match(code, end) for _, end in spans_of_word(code, name)] if f"{name}." in code else []
+        starts = list(occurrences.of(name))
+        added_outside = (_ADDED.match(code, start + len(name)) for start in starts)
         text = "\n".join([*pieces, *(added[1] for added in added_outside if added)])
-        is_complete = not (
-            any(sign in text for sign in _MAKES_MEMBERS) or _MACRO_CALL.search(text) or f"setattr({name}" in code
-        )
+        is_patched = any(code.endswith("setattr(", 0, start) for start in starts)
+        is_complete = not (is_patched or any(sign in text for sign in _MAKES_MEMBERS) or _MACRO_CALL.search(text))
         members[name] = " ".join(sorted(set(tokens_of(text)))), is_complete
     return members
 
@@ -113,7 +115,7 @@ class TypeIndex:
             blocks = [(path, name) for name in lineage for path in self.paths.get(name, ())]
             found = [self._read.get(path, {}).get(name, ("", False)) for path, name in blocks]
             self._members[owner] = Members(
-                " ".join(["", *(text for text, _ in found), ""]),
+                TokenList(" ".join(["", *(text for text, _ in found), ""])),
                 all(name in self.paths for name in lineage) and all(is_complete for _, is_complete in found),
                 list(dict.fromkeys(path for path, _ in blocks)),
             )

@@ -1,23 +1,12 @@
 """What every reader gives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
+from docsreview.engine.occurrences import Occurrences
 from docsreview.engine.readers.passage import Passage
 
 PASSAGE_BREAK = "\0"
-TOKEN_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
-
-def offsets_of(token: str, text: str) -> Iterator[int]:
-    """Where it stands whole. The letter of an escape before it does not count."""
-    start = text.find(token)
-    while start >= 0:
-        end = start + len(token)
-        opens = start == 0 or text[start - 1] not in TOKEN_CHARACTERS or text[start - 2 : start - 1] == "\\"
-        if opens and (end == len(text) or text[end] not in TOKEN_CHARACTERS):
-            yield start
-        start = text.find(token, end)
 
 
 class ReadError(Exception):
@@ -29,6 +18,7 @@ class Reading:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self.occurrences = Occurrences(text)
 
     @cached_property
     def code(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from docsreview.engine.findings import Place
 from docsreview.engine.readers.languages import GO, PYTHON, SHELL, Language
 from docsreview.engine.readers.passage import HIDDEN, Passage, Sample, as_hidden
-from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading, offsets_of
+from docsreview.engine.readers.reading import PASSAGE_BREAK, Reading
 from docsreview.engine.readers.samples import find_samples, find_tabbed_samples
 from docsreview.engine.regexes import regex
 
@@ -177,7 +177,7 @@ class SourceReading(Reading):
         return self.passage_of_part(self._part_of_passage[number])
 
     def passages_holding(self, tokens: Iterable[str]) -> list[Passage]:
-        offsets = [offset for token in tokens for offset in offsets_of(token, self.text)]
+        offsets = [offset for token in tokens for offset in self.occurrences.of(token)]
         indexes = sorted({bisect_right(self.starts, offset) - 1 for offset in offsets})
         return [self.passage_of_part(index) for index in self._places_among(index for index in indexes if index % 2)]
 

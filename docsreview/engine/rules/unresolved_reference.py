@@ -27,6 +27,7 @@ When the missing name exists nowhere in the repository, and differs from exactly
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from docsreview.engine.documents import Document, code_names, tokens_of
 from docsreview.engine.findings import Evidence, Finding
@@ -56,8 +57,10 @@ from docsreview.engine.names.type_index import declared_types
 from docsreview.engine.readers.passage import Passage
 from docsreview.engine.repository import Repository
 from docsreview.engine.rules.rule import Rule
+from docsreview.engine.vocabulary import has_name
 
 _MOST_CANDIDATES = 3
+_LONGEST_IMPORT = 700
 
 
 def _is_credible(like: Likeness, missing: Mention, is_formal: bool) -> bool:
@@ -116,18 +119,20 @@ def _judge(document: Document, passage: Passage, reference: Reference, gap: Gap)
 def _means_another_library(document: Document, owner: str, paths: tuple[str, ...]) -> bool:
     """The file imports or links the type from a place that is none of those which declare it here."""
     places = set(tokens_of(" ".join(paths))) | {"crate", "super", "self"}
-    sources = re.findall(rf"(?:import |use |\]: \w*@?)([a-z][\w.:]*)(?:\{{[^;]{{0,500}}?)?\b{owner}\b", document.text)
-    sources += re.findall(rf"from (\w+)[\w.]* import [^\n]*\b{owner}\b", document.text)
+    starts = document.occurrences.of(owner)
+    text = "\n;".join(document.text[max(0, start - _LONGEST_IMPORT) : start + len(owner)] for start in starts)
+    sources = re.findall(rf"(?:import |use |\]: \w*@?)([a-z][\w.:]*)(?:\{{[^;]{{0,500}}?)?\b{owner}\b", text)
+    sources += re.findall(rf"from (\w+)[\w.]* import [^\n]*\b{owner}\b", text)
     return any(not places.issuperset(re.findall(r"\w+", source)[:2]) for source in sources)
 
 
 def _locate(document: Document, gaps: dict[Chain, Gap]) -> list[Finding]:
-    findings = []
+    findings, means_another_library = [], cache(partial(_means_another_library, document))
     for passage in document.passages_with({chain[gap.at] for chain, gap in gaps.items()}):
         for reference in references_in(passage.body):
             if not (gap := gaps.get(reference.chain)) or not (finding := _judge(document, passage, reference, gap)):
                 continue
-            if gap.in_module or gap.at > 1 or not _means_another_library(document, reference.chain[0], gap.paths):
+            if gap.in_module or gap.at > 1 or not means_another_library(reference.chain[0], gap.paths):
                 findings.append(finding)
     return findings
 
@@ -154,9 +159,8 @@ def _subject_index(chain: Chain, gap: Gap) -> int:
 
 def _may_be_formal(repository: Repository, path: str, chain: Chain, gap: Gap) -> bool:
     """Spares opening a file for a reference that has no fix, and is plainly neither a link nor an import."""
-    marked = repository.facts(marked_words).get(path, "")
-    own = repository.facts(code_names).get(path, "")  # The marked words leave these out.
-    return gap.in_module or any(f" {chain[gap.at]} " in f" {names} " for names in (marked, own))
+    name = chain[gap.at]  # The marked words leave out those of the file's code.
+    return gap.in_module or name in repository.tokens_in(path, marked_words) or has_name(repository, path, name)
 
 
 def check(repository: Repository) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from docsreview.engine.documents import Document, code_names
+from docsreview.engine.documents import Document
 from docsreview.engine.english.lexicon import COMMON, commonness, fit, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES
 from docsreview.engine.english.word_classes import words
@@ -130,7 +130,7 @@ def judge(document: Document, paragraph: Paragraph, index: int, word: str, suspe
     is_clear = not may_be_shorter and (not rivals or score - rivals[0][0] >= _CLEAR_LEAD)
 
     doubt = suspect.doubt + _doubt_from_writing(paragraph, index)
-    if suspect.doubt and any(f" {each} " in document.fact(code_names) for each in (word, paragraph.piece(index).text)):
+    if suspect.doubt and not document.names.isdisjoint((word, paragraph.piece(index).text)):
         doubt += 30
     if suspect.basis == "listed" and len(word) > 6 and doubt < 30:
         score += 25  # No name is so long and so like a known misspelling by chance.
