@@ -5,6 +5,7 @@ import dataclasses
 import fcntl
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from docsreview.git.runner import GitError, run_git
 LARGEST_CLONE = 20 * 2**30
 # The database may be on the same disk.
 SPARE_DISK = 100 * 2**20
+_DAY_SECONDS = 24 * 3600
 _HEADS = "refs/heads/"
 _FETCH = ["fetch", "--quiet", "--no-tags", "--no-auto-gc"]
 _EMPTY = "This repository has no commits yet. Push one, then scan again."
@@ -137,10 +139,14 @@ class Clone:
             path.unlink(missing_ok=True)
 
     def tidy(self) -> None:
-        """Packs what many fetches have brought, and drops what force-pushes left behind. Mostly it does nothing."""
-        config = {"gc.auto": "2000", "gc.autoDetach": "false", "pack.threads": "1", "repack.writeBitmaps": "false"}
-        with contextlib.suppress(GitError, OSError), self._prepared():
-            run_git(self.git_dir, "gc", "--auto", "--quiet", config=config, timeout=TRANSFER_TIMEOUT_SECONDS)
+        """Once a day at most: packs what many fetches have brought, and drops what drafts and force-pushes left."""
+        stamp = self.git_dir / "tidied"
+        config = {"gc.auto": "2000", "gc.autoDetach": "false", "gc.pruneExpire": "2.days.ago", "pack.threads": "1"}
+        with contextlib.suppress(GitError, OSError):
+            if not stamp.exists() or time.time() - stamp.stat().st_mtime > _DAY_SECONDS:
+                with self._prepared():
+                    stamp.touch()
+                    run_git(self.git_dir, "gc", "--auto", "--quiet", config=config, timeout=TRANSFER_TIMEOUT_SECONDS)
 
     def discard(self) -> None:
         with self._prepared():

@@ -1,6 +1,9 @@
 """Fetches that meet a limit, an outage or a damaged clone."""
 
 import contextlib
+import hashlib
+import itertools
+import os
 import random
 import socket
 import threading
@@ -108,6 +111,21 @@ def test_a_renamed_repository_is_found_although_another_has_taken_its_name(githu
     github.rename(old_name, "owner/gadgets")
     github.rename(other, old_name)
     assert (rescan(repository).error, repository.name) == ("", "owner/gadgets")
+
+
+def test_the_loose_objects_of_many_fetches_are_packed(github, hosted, checkout):
+    repository = hosted(github)
+    git_dir = sources.clone_of(repository).git_dir
+    # git judges by one folder of the 256.
+    texts = (f"{number}\n" for number in itertools.count())
+    sampled = (each for each in texts if hashlib.sha1(f"blob {len(each)}\0{each}".encode()).hexdigest()[:2] == "17")
+    checkout.commit({f"{number}.txt": next(sampled) for number in range(10)}).git("push", "origin", "main")
+    rescan(repository)
+    assert len(list(git_dir.glob("objects/17/*"))) >= 10, "Not twice in a day"
+    os.utime(git_dir / "tidied", (0, 0))
+    rescan(repository)
+    assert not list(git_dir.glob("objects/17/*"))
+    assert rescan(repository).found == 2
 
 
 def object_file(repository, checkout, name):
