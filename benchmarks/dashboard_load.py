@@ -6,7 +6,6 @@ push that moves their findings. The idle figures are from before and after that.
 """
 
 import argparse
-import os
 import random
 import re
 import statistics
@@ -16,6 +15,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 from dashboard_stage import git, stage, write_pages
 
 from tests.support.visitors import HTMX
@@ -109,12 +109,13 @@ def measure(scene, options):
         try:
             time.sleep(5)
             log.phase = "idle"
-            time.sleep(options.idle / 2)
+            idle_use = psutil.cpu_percent(options.idle / 2)
             log.phase, started = "scanning", time.monotonic()
             for name in names[reviewed:] + names[:reviewed]:
                 site.admin.add_repository(name)
             scene.settle()
             log.phase, seconds = "idle", time.monotonic() - started
+            busy_use = psutil.cpu_percent()
             time.sleep(options.idle / 2)
         finally:
             log.phase = None
@@ -126,7 +127,8 @@ def measure(scene, options):
     scans, files = site.rows("SELECT count(*), max(files) FROM docsreview_scan WHERE state = 'done'")[0]
     findings = site.value("SELECT count(*) FROM docsreview_finding")
     print(f"{scans - reviewed} scans of {files:,} files each in {seconds:.0f} s; {findings:,} findings in all")
-    print(f"{len(reviewers)} reviewers decided {len(log.decided):,} findings; load {os.getloadavg()[0]:.1f}")
+    print(f"{len(reviewers)} reviewers decided {len(log.decided):,} findings")
+    print(f"The cores were {idle_use:.0f}% busy before the scans, and {busy_use:.0f}% during them")
     log.report()
     print(f"\n{len(log.errors)} errors", *log.errors[:20], sep="\n")
     return bool(log.errors)

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 
 from tests.support.tools import PATIENCE_SECONDS, wait_for
 
+FETCH, PUSH, OPEN = "POST .*/git-upload-pack", "POST .*/git-receive-pack", "POST .*/pulls$"
+
 
 class Hold:
     def __init__(self, pattern, holds_answer, times):
@@ -17,9 +19,8 @@ class Hold:
         """Where each request that it caught came from."""
         self.released, self.passed = threading.Event(), threading.Event()
 
-    def reached(self, times=1):
-        wait_for(lambda: len(self.ports) >= times, f"a request like {self.pattern}")
-        return self.ports[times - 1]
+    def reached(self):
+        wait_for(lambda: self.ports, f"a request like {self.pattern}")
 
     def release(self):
         self.times = 0

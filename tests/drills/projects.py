@@ -33,6 +33,9 @@ class Project:
     def submit(self, rest, **fields):
         return self.deployment.admin.submit(self.path + rest, **fields)
 
+    def set_up_webhook(self):
+        self.deployment.admin.insist(f"{self.path}settings/webhook/")
+
     def scan(self):
         self.submit("scan/")
 

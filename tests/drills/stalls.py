@@ -1,6 +1,8 @@
-"""Stopping a scan at a known point: in the middle of saving, with some batches committed and one under way."""
+"""Stopping a scan at a known point, where no timeout ends the wait."""
 
 import contextlib
+import fcntl
+from pathlib import Path
 
 from docsreview.services.batches import BATCH_SIZE
 from tests.drills.projects import TYPOS, pages
@@ -17,7 +19,7 @@ SELECT pg_advisory_lock(9)
 
 @contextlib.contextmanager
 def scan_stalled_while_saving(project):
-    """Yields the scan's worker. The scan goes on, if it still can, when the block ends."""
+    """With one batch committed and another under way. Yields its worker."""
     cluster, before = project.deployment, project.states().total()
     project.push(pages(100, 100 + BATCH_SIZE // len(TYPOS) + 10) | {"docs/stall.md": "You will recieve it.\n"})
     with contextlib.closing(cluster.database.connect()) as holder:
@@ -27,3 +29,15 @@ def scan_stalled_while_saving(project):
         ((port,),) = wait_for(lambda: cluster.rows(waiting), "the scan to reach its last batch")
         assert project.states().total() == before + BATCH_SIZE
         yield cluster.worker_at(port)
+
+
+@contextlib.contextmanager
+def scan_stalled_before_fetching(project):
+    with contextlib.ExitStack() as stack:
+        for data in {each.cwd() for each in project.deployment.workers}:
+            folder = Path(data, "repositories", str(project.id))
+            folder.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context((folder / "clone.lock").open("w")), fcntl.LOCK_EX)
+        project.scan()
+        wait_for(lambda: project.rows("id", "scan", "state = 'running'"), "the scan to start")
+        yield

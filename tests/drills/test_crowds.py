@@ -7,23 +7,20 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.drills.projects import pages
+from tests.drills.stalls import scan_stalled_before_fetching
 from tests.support.tools import wait_for
 
 pytestmark = [pytest.mark.drill, pytest.mark.parametrize("deployment", ["cluster", "embedded"], indirect=True)]
 
 
-def test_a_second_scan_is_asked_for_by_many_while_the_first_runs(deployment, project, gate):
+def test_a_second_scan_is_asked_for_by_many_while_the_first_runs(project):
     project.push(pages(2, 4))
-    hold = gate.hold("POST .*/git-upload-pack", answer=True)
-    project.scan()
-    hold.reached()
-    project.push(pages(4, 6))
-    with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda _: project.scan(), range(6)))
-    assert project.rows("state", "scan") == [("done",), ("running",), ("queued",)]
-    hold.release()
+    with scan_stalled_before_fetching(project):
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lambda _: project.scan(), range(6)))
+        assert project.rows("state", "scan") == [("done",), ("running",), ("queued",)]
     project.assert_whole()
-    assert project.rows("state", "scan") == [("done",)] * 3
+    assert project.rows("state, added", "scan") == [("done", 10), ("done", 10), ("done", 0)]
 
 
 def test_eight_reviewers_decide_while_scans_rewrite_the_same_findings(deployment, project):

@@ -2,11 +2,11 @@
 
 import pytest
 
+from tests.drills.gate import OPEN, PUSH
 from tests.drills.projects import pages
 from tests.support.tools import wait_for
 
 pytestmark = pytest.mark.drill
-PUSH, OPEN = "POST .*/git-receive-pack", "POST .*/pulls$"
 
 
 @pytest.mark.parametrize("requests", ["/api/v1/", "git-upload-pack"], ids=["api", "git"])
@@ -29,7 +29,7 @@ def test_the_forge_takes_a_push_and_a_pull_request_and_answers_neither(project, 
 
 
 def test_a_force_push_takes_a_commit_away_from_under_an_open_pull_request(project):
-    project.submit("settings/webhook/")
+    project.set_up_webhook()
     project.push({"notes.txt": "This should never have been pushed.\n"})
     project.wait_until_scanned()
     project.propose()
@@ -63,7 +63,7 @@ def test_the_whole_history_is_replaced_between_a_fetch_and_its_push(project, gat
 
 
 def test_the_scanned_branch_is_deleted_and_comes_back(deployment, project):
-    project.submit("settings/webhook/")
+    project.set_up_webhook()
     project.checkout.git("switch", "--quiet", "--create", "next")
     project.push(pages(2, 3))
     project.submit("settings/", branch="next")
@@ -91,7 +91,7 @@ def test_the_branch_of_a_pull_request_is_deleted_before_it_opens(project, gate):
 
 
 def test_the_branch_of_an_open_pull_request_is_deleted(project):
-    project.submit("settings/webhook/")
+    project.set_up_webhook()
     project.propose()
     project.assert_proposed_once(fixes=2)
     project.checkout.git("push", "--quiet", "origin", "--delete", *project.branches())

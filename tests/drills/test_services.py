@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.drills.gate import FETCH, PUSH
 from tests.drills.projects import pages
 from tests.drills.stalls import scan_stalled_while_saving
 from tests.support.tools import wait_for
@@ -26,8 +27,7 @@ def assert_both_are_done(project):
 @pytest.mark.parametrize("deployment", ["cluster", "embedded"], indirect=True)
 def test_the_broker_is_emptied(deployment, project):
     workers = deployment.workers
-    for worker in workers:
-        worker.suspend()
+    deployment.freeze(workers)
     try:
         if hasattr(deployment, "broker"):
             # Or a frozen worker's last request would be handed the first message.
@@ -68,11 +68,11 @@ def test_the_broker_hangs_and_pages_still_answer(deployment, project):
 
 @pytest.mark.parametrize("deployment", ["embedded"], indirect=True)
 def test_the_whole_embedded_site_is_killed_during_a_scan_and_a_push(deployment, project, gate):
-    pushed = gate.hold("POST .*/git-receive-pack", answer=True)
+    pushed = gate.hold(PUSH, answer=True)
     project.propose()
     pushed.reached()
     project.push(pages(2, 4))
-    fetching = gate.hold("POST .*/git-upload-pack")
+    fetching = gate.hold(FETCH, times=100)
     project.scan()
     fetching.reached()
     deployment.cut_power()
@@ -84,7 +84,7 @@ def test_the_whole_embedded_site_is_killed_during_a_scan_and_a_push(deployment, 
 
 
 def test_the_database_crashes_while_a_scan_saves_and_a_pull_request_opens(deployment, project, gate):
-    opened = gate.hold("POST .*/pulls$", answer=True, times=100)
+    opened = gate.hold("/pulls", answer=True, times=100)
     project.propose()
     opened.reached()
     finding_id, revision = project.rows("id, revision", "finding", "state = 'open'")[0]

@@ -2,19 +2,20 @@
 
 import pytest
 
+from tests.drills.gate import FETCH, OPEN, PUSH
 from tests.drills.projects import pages
 from tests.drills.stalls import scan_stalled_while_saving
+from tests.support.tools import PATIENCE_SECONDS, wait_for
 
 pytestmark = pytest.mark.drill
-PUSH, OPEN = "POST .*/git-receive-pack", "POST .*/pulls$"
 
 
 @pytest.mark.parametrize("deployment", ["cluster", "embedded"], indirect=True)
 def test_a_worker_is_killed_while_it_fetches(deployment, project, gate):
     project.push(pages(2, 4))
-    hold = gate.hold("POST .*/git-upload-pack")
+    hold = gate.hold(FETCH, times=100)
     project.scan()
-    deployment.kill(deployment.worker_at(hold.reached()))
+    deployment.kill(wait_for(lambda: hold.ports and deployment.worker_at(hold.ports[-1]), "a worker to fetch"))
     hold.release()
     project.assert_whole()
 
@@ -42,7 +43,8 @@ def test_a_worker_freezes_inside_a_transaction_and_wakes_when_another_has_done_i
 def test_a_worker_is_killed_before_it_hears_that_the_forge_has_acted(deployment, project, gate, step):
     hold = gate.hold(step, answer=True)
     project.propose()
-    deployment.kill(deployment.worker_at(hold.reached()))
+    hold.reached()
+    deployment.kill(deployment.publisher)
     project.assert_proposed_once(fixes=2)
     project.assert_whole()
 
@@ -50,9 +52,10 @@ def test_a_worker_is_killed_before_it_hears_that_the_forge_has_acted(deployment,
 def test_the_push_of_a_killed_worker_arrives_just_before_that_of_its_successor(deployment, project, gate):
     late, second = gate.hold(PUSH), gate.hold(PUSH)
     project.propose()
-    deployment.kill(deployment.worker_at(late.reached()))
+    late.reached()
+    deployment.kill(deployment.publisher)
     second.reached()
     late.release()
-    assert late.passed.wait(120)
+    assert late.passed.wait(PATIENCE_SECONDS)
     second.release()
     project.assert_proposed_once(fixes=2)

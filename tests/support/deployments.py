@@ -80,7 +80,15 @@ class Deployment:
                 with contextlib.suppress(psutil.NoSuchProcess):
                     if any(each.laddr.port == port for each in process.net_connections("tcp")):
                         return worker
-        raise AssertionError(f"No worker is connected from port {port}")
+        return None
+
+    @property
+    def publisher(self):
+        return next(each for each in self.workers if "--queues=publishing,upkeep" in each.cmdline())
+
+    def freeze(self, workers):
+        for worker in workers:
+            worker.suspend()
 
 
 class Embedded(Deployment):
@@ -96,6 +104,13 @@ class Embedded(Deployment):
     def power_on(self):
         self.url = self.server.start().url
         self._let_people_in()
+
+    def freeze(self, workers):
+        # One that froze with SQLite's write lock would stop the whole site.
+        with contextlib.closing(self.connect()) as database:
+            database.execute("BEGIN IMMEDIATE")
+            super().freeze(workers)
+            wait_for(lambda: all(each.status() == psutil.STATUS_STOPPED for each in workers), "the workers to stop")
 
     def cut_power(self):
         kill_with_descendants(psutil.Process(self.server.process.pid))

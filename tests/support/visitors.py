@@ -5,7 +5,7 @@ import secrets
 
 import requests
 
-from tests.support.tools import PATIENCE_SECONDS
+from tests.support.tools import PATIENCE_SECONDS, wait_for
 
 HTMX = {"HX-Request": "true"}
 
@@ -35,9 +35,13 @@ class Visitor:
         assert reply.status_code == 302, f"{reply.status_code} for {path}: {reply.text[-1000:]}"
         return reply.headers["Location"]
 
+    def insist(self, path, **fields):
+        """For a form that asks the forge, which on a busy machine can outlast the drills' short timeout."""
+        return wait_for(lambda: self.send("POST", path, fields).headers.get("Location"), f"{path} to succeed")
+
     def add_repository(self, name):
         """Returns its id."""
-        return int(re.search(r"/repositories/(\d+)/", self.submit("/add/gitea/pick/", name=name))[1])
+        return int(re.search(r"/repositories/(\d+)/", self.insist("/add/gitea/pick/", name=name))[1])
 
     def decide(self, repository_id, finding_id, revision, verdict):
         fields = {"shown": f"{finding_id}:{revision}", "verdict": verdict}
