@@ -80,7 +80,7 @@ def time_check(folder: Path, count: int) -> None:
 
     def report(title: str, *options: str) -> None:
         cost = cost_of(*CHECK, folder, *options)
-        print(f"{title}: {cost}, {len(findings_in(cost)):,} findings", flush=True)
+        print(f"{title}: {cost}, {cost.cpu_seconds:.0f} s of CPU, {len(findings_in(cost)):,} findings", flush=True)
 
     check_out()
     report("First check")
@@ -93,7 +93,7 @@ def time_check(folder: Path, count: int) -> None:
 def time_scan(folder: Path, count: int) -> None:
     for title in ("First scan", "Scan after ten files changed"):
         cost = cost_of(sys.executable, __file__, "worker", "--folder", folder)
-        print(f"{title}: {cost}, {cost.output.decode().strip()}", flush=True)
+        print(f"{title}: {cost}, {cost.cpu_seconds:.0f} s of CPU, {cost.output.decode().strip()}", flush=True)
         commit_ten_faults(folder, count)
     print(cost_of(sys.executable, __file__, "pages").output.decode(), end="")
 

@@ -17,6 +17,13 @@ class Checkout:
         self.git("init", "-q", "-b", "main")
         self.git("remote", "add", "origin", origin)
 
+    @classmethod
+    def at(cls, folder):
+        """One that is already there."""
+        checkout = cls.__new__(cls)
+        checkout.folder = folder
+        return checkout
+
     def git(self, *arguments):
         identity = ("-c", "user.name=Example", "-c", "user.email=dev@example.com", "-c", "commit.gpgsign=false")
         command = ["git", "-C", self.folder, *identity, "-c", "core.autocrlf=false", *arguments]

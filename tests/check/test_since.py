@@ -37,9 +37,7 @@ def new(run):
 def clone(checkout, folder, *options):
     checkout.git("config", "uploadpack.allowFilter", "true")
     checkout.git("clone", "-q", *options, checkout.folder.as_uri(), folder)
-    copy = Checkout.__new__(Checkout)
-    copy.folder = folder
-    return copy
+    return Checkout.at(folder)
 
 
 def test_old_faults_pass_and_new_ones_fail(work, run):

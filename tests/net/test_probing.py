@@ -2,6 +2,7 @@ import json
 import socket
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -318,3 +319,14 @@ def test_check_reports_probed_links_after_the_others_and_remembers_them(web, pro
 def test_check_probes_nothing_when_offline_or_fixing(web, project, option):
     assert main(["check", project, option]) == 1
     assert web.requests == []
+
+
+def test_since_probes_only_the_links_that_are_new(web, project, capfd):
+    checkout = Checkout.at(Path(project)).commit({})
+    checkout.write({"new.md": f"See <{web.url('/lost', '127.0.0.1')}>.\n"})
+    assert main(["check", project, "--since=HEAD", "--format=json"]) == 1
+    findings = json.loads(capfd.readouterr().out)["findings"]
+    assert ([(each["path"], each["rule"]) for each in findings], set(web.counts)) == (
+        [("new.md", "dead-link")],
+        {"/lost"},
+    )

@@ -193,12 +193,14 @@ class MarkdownLinks:
         if "}`" in body:
             yield from role_links(self._document, self._page, _MYST_ROLE.finditer(self._outside_blocks))
         if "`{" in body or ":{" in body:
+            end = 0
             for match in _MYST_DIRECTIVE.finditer(body):
                 # One that is shown as a sample has hidden text before it.
                 line_start = body.rfind("\n", max(0, match.start() - 200), match.start())
-                if self._outside_blocks[max(0, line_start)] != HIDDEN or line_start < 0:
-                    end = _FENCE_END.search(body, match.end()) if match["name"] == "toctree" else None
-                    yield from directive_links(self._document, self._page, match, end.start() if end else match.end())
+                if match.start() >= end and (self._outside_blocks[max(0, line_start)] != HIDDEN or line_start < 0):
+                    closing = _FENCE_END.search(body, match.end()) if match["name"] == "toctree" else None
+                    end = closing.start() if closing else match.end()
+                    yield from directive_links(self._document, self._page, match, end)
 
     def other_links(self) -> Iterator[Link]:
         yield from self._undefined_references()

@@ -29,6 +29,7 @@ _BEST_FIRST: tuple[State, ...] = ("fine", "unknown", "no-anchor", "no-file")
 
 _RULES: dict[State, str] = {"no-file": "broken-link", "no-anchor": "broken-anchor"}
 
+_PLAIN_LINK = regex(r"([\w.-][\w./-]*+)?(?:#([a-z][\w-]*+))?")
 _LINES = regex(r"L+(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
 # Their text is shown somewhere else, so their relative links count from a place that is not known.
 _TEMPLATE = regex(
@@ -87,10 +88,24 @@ class Resolver:
         self._load_targets()
         found = []
         for source, link in self.links("link", "image", "html", "doc", "toctree", "file", "include"):
+            if self._works_on_the_forge(source, link):
+                continue
             verdict = self.judge(source, link, link.text)
             if verdict.state in ("no-file", "no-anchor") and self._is_meant(source, link):
                 found.append(Broken(source, link, verdict))
         return self._within_limits(found)
+
+    def _works_on_the_forge(self, source: str, link: Link) -> bool:
+        """Most links are plain and right, which is known without asking how else their page is read."""
+        if link.form not in ("link", "image") or link.place != "page" or self.site_of(source):
+            return False
+        if not (plain := _PLAIN_LINK.fullmatch(link.text)):
+            return False
+        target = joined(folder_of(source), plain[1]) if plain[1] else source
+        if not plain[2]:
+            return self.files.exists(target)
+        page = self.files.pages.get(target) if target.endswith(".md") else None
+        return bool(page and self.forge.has_anchor(target, page, plain[2]))
 
     def _within_limits(self, found: list[Broken]) -> list[Broken]:
         """Asked here too, because searching for repairs takes far longer than judging."""
@@ -145,10 +160,10 @@ class Resolver:
         return dict(numbers)
 
     def site_of(self, path: str) -> Site | None:
-        if path not in self._site_of:
+        if self.sites and path not in self._site_of:
             around = sorted(number for folder in ancestors(path) for number in self._sites_by_folder.get(folder, ()))
             self._site_of[path] = next((site for n in around if (site := self.sites[n]).serves(path)), None)
-        return self._site_of[path]
+        return self._site_of.get(path)
 
     @cached_property
     def included(self) -> dict[str, list[str]]:

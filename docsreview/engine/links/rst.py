@@ -116,10 +116,12 @@ class RstLinks:
     def other_links(self) -> Iterator[Link]:
         document, page = self._document, self._page
         yield from role_links(document, page, ROLE.finditer(self.visible))
+        end = 0
         for match in self._directives:
-            line_start = page.body.rfind("\n", 0, match.start()) + 1
-            end = indented_block_end(page.body, line_start) if match["name"] == "toctree" else match.end()
-            yield from directive_links(document, page, match, end)
+            if match.start() >= end:
+                line_start = line_start_near(page.body, match.start())
+                end = indented_block_end(page.body, line_start) if match["name"] == "toctree" else match.end()
+                yield from directive_links(document, page, match, end)
         for span in self._references():
             name = self.visible[slice(*span)]
             if "\n" not in name and HIDDEN not in name and normal_name(name.replace("\\", "")) not in self._names:
