@@ -26,6 +26,8 @@ new MutationObserver(() => {
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   // A conflict comes with the finding as it now stands.
   if (detail.xhr.status === 409) Object.assign(detail, { shouldSwap: true, isError: false });
+  // Polling must not replace a button that is being pressed, or that the keyboard is on.
+  if (detail.xhr.status === 200 && detail.target.matches("#scan:has(button:is(:active, :focus-visible))")) detail.shouldSwap = false;
 });
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {

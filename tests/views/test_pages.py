@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from docsreview.models import Verdict
 from docsreview.services import scanning
@@ -83,3 +86,14 @@ def test_bad_settings_are_refused_and_what_was_typed_is_kept(client, repository)
     assert "cannot be the name of a git branch" in page
     assert "is not a valid pattern" in page
     assert "keepme" in page
+
+
+def test_a_scan_that_waits_out_an_outage_can_be_tried_at_once(client, repository):
+    later = timezone.now() + timedelta(minutes=5)
+    scan = repository.scans.create(state="running", is_paused=True, due_at=later)
+    assert "Try now" not in client.get(repository.get_absolute_url()).text, "A rate limit must be waited out"
+    repository.scans.update(outage_since=timezone.now())
+    assert "Try now" in client.get(repository.get_absolute_url()).text
+    client.post(reverse("scan", args=[repository.pk]))
+    scan.refresh_from_db()
+    assert scan.due_at <= timezone.now()
