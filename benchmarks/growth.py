@@ -14,12 +14,14 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
+from string import ascii_lowercase
 
 from measuring import CHECK, SETTLING_SECONDS, Cost, cost_of, findings_in, phrase
 
-from docsreview.engine.english.lexicon import is_english
+from docsreview.engine.english.lexicon import everyday_words, is_english
 
 TOKEN = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)")
 PART = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
@@ -39,6 +41,21 @@ def name(n: int) -> str:
     return "_".join(phrase(n))
 
 
+@cache
+def long_words() -> list[str]:
+    words = [word for initial in ascii_lowercase for size in range(7, 15) for word in everyday_words(initial, size)]
+    return random.Random(0).sample(words, len(words))
+
+
+def word(n: int) -> str:
+    return long_words()[n % len(long_words())]
+
+
+def slip(n: int) -> str:
+    right = word(n)
+    return right[:3] + right[4] + right[3] + right[5:]
+
+
 # Each with the file's name, the smaller count, and the text of its nth item.
 SHAPES: dict[str, tuple[str, int, Callable[[int], str]]] = {
     "Links": ("a.md", 5000, lambda n: f"See [the {phrase(n)[0]}](a.md?{name(n)}) or <https://example.org/{n}>.\n"),
@@ -50,7 +67,13 @@ SHAPES: dict[str, tuple[str, int, Callable[[int], str]]] = {
     "Broken paths": ("a.md", 900, lambda n: f"See [this]({name(n)}.md).\n"),
     "Undefined references": ("a.md", 900, lambda n: f"See [this one][{name(n)}s].\n\n[{name(n)}]: a.md\n\n"),
     "Typos": ("a.md", 900, lambda n: f"Keep the {' and the '.join(phrase(n))} seperate.\n"),
-    "Wrong names": (
+    "Different typos": ("a.py", 900, lambda n: f"# We should use the {slip(n)} here, and not there.\nx = {n}\n"),
+    "Different wrong names": (
+        "a.py",
+        450,
+        lambda n: f'def get_{word(n)}_now():\n    """Like `get_{slip(n)}_now()`, but later."""\n\n\n',
+    ),
+    "Wrong parameters": (
         "a.py",
         900,
         lambda n: f'def {name(n)}(size):\n    """Fills it.\n\n    Args:\n        sise: In cups.\n    """\n\n\n',

@@ -48,7 +48,7 @@ def cost_of(*command: str | Path) -> Cost:
             while not ended.wait(min(0.25, 0.01 + (time.perf_counter() - started) / 50)):
                 peaks.append(_megabytes(process))
 
-        watcher = threading.Thread(target=watch)
+        watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
         status = os.waitstatus_to_exitcode(os.waitpid(process.pid, 0)[1])
         seconds = time.perf_counter() - started
