@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any
 
 from docsreview.engine.cache import Cache
 from docsreview.engine.checker import check_tree
-from docsreview.engine.contexts import Context, with_contexts
+from docsreview.engine.contexts import MAX_SOURCE_LINE_LENGTH, Context, with_contexts
 from docsreview.engine.findings import CheckError, Finding
 from docsreview.engine.tree import Tree
 from docsreview.errors import UserError
@@ -43,6 +44,10 @@ def with_context(tree: Tree, findings: list[Finding], cache_folder: Path | None 
     cache = Cache(cache_folder, f"{tree.name} contexts")
     contexts = cache.remembered("contexts", list(by_key), read)
     cache.save()
+    # Each finding keeps its own copy of its line, so thousands on one line could fill a database.
+    for key, count in Counter(keys).items():
+        if count * len(contexts[key].source_line) > 10 * MAX_SOURCE_LINE_LENGTH:
+            contexts[key] = contexts[key]._replace(source_line="")
     return ({**finding.as_json(), **contexts[key]._asdict()} for key, finding in zip(keys, ordered, strict=True))
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from docsreview import tasks
 from docsreview.models import JobState, Scan, Verdict
-from docsreview.services import repositories, scanning
+from docsreview.services import changes, repositories, scanning
 from tests.support.app import decide, rescan, states
 from tests.support.findings import unscanned_repository
 from tests.support.samples import TWO_TYPOS
@@ -170,3 +170,10 @@ def test_a_repository_that_was_renamed_at_its_forge_is_followed(site, hosted):
     site.rename(repository.name, new_name)
     assert rescan(repository).error == ""
     assert repository.name == new_name
+
+
+def test_a_line_with_hundreds_of_findings_is_not_stored_with_each_and_they_can_still_be_fixed(scanned, admin):
+    repository = scanned({"a.md": "Keep them seperate. " * 200})
+    assert list(repository.findings.values_list("source_line", flat=True)) == [""] * 200
+    decide(repository, admin)
+    assert changes.build_patch(repository).data.count(b"separate") == 200
