@@ -43,6 +43,7 @@ _DOERS = words(
     "method function class module option setting file test script command property flag package example helper"
     " parameter plugin section library macro decorator wrapper"
 )
+_ALSO_ADVERBS = words("last long further better best near well")
 _OPENS_A_CLAUSE = words("if when because since but so then otherwise and as while once unless , ; ( :")
 _BEFORE_A_BARE_VERB = MODALS | NEGATED_MODALS | words("do does did")
 _OPENS_AN_OBJECT = ARTICLES | words("it them this all")
@@ -176,6 +177,8 @@ def _lacks_s(word: str) -> bool:
 
 def _with_s(spot: Spot, step: int, subject: str) -> Mistake | None:
     if not (_is_plain_word(spot, step) and _lacks_s(spot[step])) or spot[step + 1] in AUXILIARIES:
+        return None
+    if spot[step] in _ALSO_ADVERBS and spot[step + 1] not in PREPOSITIONS:
         return None
     right = third_person(spot[step])
     return Mistake(step, right, f"with {subject}, the verb is {right}")

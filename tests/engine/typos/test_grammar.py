@@ -64,6 +64,7 @@ def test_the_wrong_word_is_mended(checkout, wrong, right):
         "Do your best to give you access to it.",
         "The door can be open or the work can be complete.",
         "Make it return the size, and let it run.",
+        "It shows the worker as it last described itself, and when it last ran.",
         "This function call returns the size.",
         "It is a list of keys that contains the name.",
         "All it does is return to the caller.",
