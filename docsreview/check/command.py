@@ -7,15 +7,17 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from docsreview.check.reports import FORMATTERS, counted, for_terminal, summary_of, text_of_findings
 from docsreview.check.scope import Scope
 from docsreview.engine import limits
 from docsreview.engine.cache import user_cache_folder
-from docsreview.engine.checker import check_tree
 from docsreview.engine.findings import CheckError, Report
 from docsreview.engine.tree import Tree
+from docsreview.engine.workers import in_parallel
 from docsreview.git.runner import GitError
+from docsreview.git.trees import WorkingTree
 from docsreview.net.probe_switch import is_offline
 
 CLEAN, FINDINGS, ERROR = 0, 1, 2
@@ -83,7 +85,21 @@ def _fix(
     return fixed.report
 
 
+def _load_engine() -> None:
+    import docsreview.engine.checker  # noqa: F401
+
+
+def _list_while_loading(tree: WorkingTree) -> None:
+    """Importing the engine and looking at every file each take a tenth of a recheck, so they share the cores."""
+    steps: list[Callable[[], Any]] = [_load_engine, lambda: (tree.entries, tree.web_url, tree.branch)]
+    tree.entries, tree.web_url, tree.branch = in_parallel(lambda step: step(), steps)[1]
+
+
 def _check(options: argparse.Namespace, scope: Scope) -> Report:
+    _list_while_loading(scope.tree)
+
+    from docsreview.engine.checker import check_tree
+
     with _cache_folder(options) as cache_folder:
         tree, choose = _subject(options, scope, cache_folder)
         if options.diff or options.fix:  # Probing gives no sure fix.

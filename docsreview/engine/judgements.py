@@ -53,10 +53,9 @@ class Judgements:
         gone = known.keys() - subjects
         for subject in gone:
             del known[subject]
-        if open_subjects:
-            judge = judge_for(open_subjects)
-            for subject in open_subjects:
-                self._consulted.clear()
-                known[subject] = judge(subject) or None, " ".join(self._consulted)
+        judge = judge_for(open_subjects)
+        for subject in open_subjects:
+            self._consulted.clear()
+            known[subject] = judge(subject) or None, " ".join(self._consulted)
         self._cache.replace(self._name, known, is_changed=bool(gone or open_subjects) or not known)
         return {subject: result for subject, (result, _) in known.items() if result}

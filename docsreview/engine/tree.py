@@ -39,10 +39,10 @@ class Hunk(NamedTuple):
 class History(Protocol):
     """What the code was like before. `suffixes` choose the files; tests are left out."""
 
-    @property
-    def head(self) -> str: ...
+    def commits(self, known: Sequence[str]) -> list[str]:
+        """Those within reach, the newest first. `known` is what an earlier check got."""
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self, commits: Sequence[str]) -> list[Stretch]:
         """The newest first. Each starts with the commit that the one before it ends with."""
 
     def removed_lines(self, stretch: Stretch, suffixes: Sequence[str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from docsreview.engine.tree import Move
+from docsreview.git.ancestry import newest_commits
 from docsreview.git.runner import GitError
 
 MOST_COMMITS = 2000
@@ -24,6 +25,7 @@ class Memory(NamedTuple):
     head: str
     steps: dict[str, Move | None]
     """The newest commit that took each path away."""
+    commits: Sequence[str] = ()
 
 
 def moves_of(
@@ -31,7 +33,7 @@ def moves_of(
 ) -> tuple[dict[str, Move], Memory | None]:
     history = _History(git, head, exists, memory)
     try:
-        return history.moves(paths), Memory(head, history.steps)
+        return history.moves(paths), Memory(head, history.steps, history.commits or history.known_commits)
     except GitError:  # A partial or damaged clone: the links are still broken, and only lack this repair.
         return {}, None
 
@@ -40,7 +42,8 @@ class _History:
     def __init__(self, git: Git, head: str, exists: Callable[[str], bool], memory: object) -> None:
         self._git, self._head, self._exists = git, head, exists
         self._memory = memory if isinstance(memory, Memory) else Memory("", {})
-        self._commits: list[str] = []
+        self.known_commits = self._memory.commits
+        self.commits: list[str] = []
         self.steps: dict[str, Move | None] = {}
 
     def moves(self, paths: Sequence[str]) -> dict[str, Move]:
@@ -62,12 +65,10 @@ class _History:
             paths -= remembered
         if not paths:
             return
-        self._commits = (
-            self._commits or self._text("rev-list", "--first-parent", f"-n{MOST_COMMITS}", self._head).split()
-        )
-        if old.head != self._head and old.head in self._commits:
-            in_reach = set(self._commits)
-            newer = self._last_steps(remembered, self._commits[: self._commits.index(old.head)])
+        self.commits = self.commits or newest_commits(self._git, self._head, MOST_COMMITS, self.known_commits)
+        if old.head != self._head and old.head in self.commits:
+            in_reach = set(self.commits)
+            newer = self._last_steps(remembered, self.commits[: self.commits.index(old.head)])
             for path in remembered:
                 step = newer.get(path) or old.steps[path]
                 self.steps[path] = step if step and step.commit in in_reach else None
@@ -75,7 +76,7 @@ class _History:
         self.steps |= dict.fromkeys(paths)
         # Most are found among the newest commits, and each path that is dropped makes the older ones cheaper.
         for start, end in pairwise((0, MOST_COMMITS // 8, MOST_COMMITS // 2, MOST_COMMITS)):
-            self.steps |= self._last_steps({path for path in paths if not self.steps[path]}, self._commits[start:end])
+            self.steps |= self._last_steps({path for path in paths if not self.steps[path]}, self.commits[start:end])
 
     def _text(self, *arguments: str, stdin: str = "") -> str:
         return os.fsdecode(self._git(*arguments, stdin=os.fsencode(stdin)))

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from docsreview.engine.regexes import regex
 from docsreview.engine.tree import Hunk, Stretch
+from docsreview.git.ancestry import newest_commits
 from docsreview.git.runner import GitError
 
 MOST_COMMITS = 400
@@ -26,7 +27,7 @@ _ADDED_LINE = regex(r"\n\+[^\n]*+")
 
 class GitHistory:
     def __init__(self, git: Callable[..., bytes], head: str) -> None:
-        self._git, self.head = git, head
+        self._git, self._head = git, head
         self._changes: dict[str, tuple[str, list[Hunk]]] = {}
 
     def _ask(self, *arguments: str, stdin: str = "") -> bytes:
@@ -35,8 +36,10 @@ class GitHistory:
         except GitError:  # A partial or damaged clone just gives less.
             return b""
 
-    def stretches(self) -> list[Stretch]:
-        commits = self._ask("rev-list", "--first-parent", f"-n{MOST_COMMITS + 1}", self.head).decode().split()
+    def commits(self, known: Sequence[str]) -> list[str]:
+        return newest_commits(self._ask, self._head, MOST_COMMITS + 1, known)
+
+    def stretches(self, commits: Sequence[str]) -> list[Stretch]:
         if len(commits) <= _SHORT_HISTORY:
             return list(pairwise(commits))
         cuts = {0, *(commits.index(min(commits[near:far])) for near, far in _CUTS if commits[near:far])}

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
+from docsreview.engine.cache import Cache
 from docsreview.engine.findings import CheckError
 
 
@@ -20,10 +21,7 @@ def _program() -> str:
     return next(filter(os.path.exists, installed), "typos")
 
 
-def known_corrections(words: Sequence[str]) -> dict[str, list[str]]:
-    """The corrections of those lower-case words that the list has. No British or American spelling is in it."""
-    if not words:
-        return {}
+def _ask_the_program(words: Sequence[str]) -> dict[str, list[str]]:
     command = [_program(), "-", "--isolated", "--format", "json"]
     try:
         done = subprocess.run(command, input="\n".join(words).encode(), capture_output=True, cwd=os.sep, check=False)
@@ -33,3 +31,15 @@ def known_corrections(words: Sequence[str]) -> dict[str, list[str]]:
         raise CheckError(f"The typos program failed: {done.stderr.decode(errors='replace').strip()}")
     hits = (hit for hit in map(json.loads, done.stdout.splitlines()) if hit["type"] == "typo")
     return {hit["typo"]: hit["corrections"] for hit in hits if hit["corrections"]}
+
+
+def known_corrections(words: Sequence[str], cache: Cache, use: str) -> dict[str, list[str]]:
+    """The corrections of those lower-case words that the list has. No British or American spelling is in it.
+
+    Every answer is kept, since the program is slow to start, and a commit brings few new words.
+    """
+    known = cache.table(f"corrections of {use}")
+    if new := [word for word in words if word not in known]:
+        known |= dict.fromkeys(new) | _ask_the_program(new)
+    cache.replace(f"corrections of {use}", known, is_changed=bool(new))
+    return {word: known[word] for word in words if known[word]}

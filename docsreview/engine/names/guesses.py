@@ -54,6 +54,7 @@ def _may_be_credible(name: str, guess: Guess, is_marked: bool) -> bool:
 
 class _Guesser:
     def __init__(self, repository: Repository) -> None:
+        self._cache = repository.cache
         self._judgements = Judgements(repository.cache, "guesses")
         self._in_code = self._judgements.watching(repository.shared(code_census))
         self._spread = self._judgements.watching(repository.shared(prose_census))
@@ -65,7 +66,7 @@ class _Guesser:
 
     def _judge_for(self, names: list[str]) -> Callable[[str], list[Guess]]:
         words = {word for name in names for word in words_of(name) if word.isalpha() and not is_english(word)}
-        self._corrections = known_corrections(sorted(words))
+        self._corrections = known_corrections(sorted(words), self._cache, "names")
         return self._guesses
 
     def _is_word(self, word: str) -> bool:

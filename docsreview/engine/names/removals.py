@@ -63,7 +63,10 @@ def traces_of(repository: Repository, names: set[str]) -> dict[str, list[Trace]]
     traces: dict[str, list[Trace]] = {}
     if not names or (history := repository.tree.history) is None:
         return traces
-    stretches = repository.cache.remembered("stretches", [history.head], lambda _: [history.stretches()])[history.head]
+    known = repository.cache.table("commits").get("", [])
+    commits = history.commits(known)
+    repository.cache.replace("commits", {"": commits}, is_changed=commits != known)
+    stretches = history.stretches(commits)
     ends = [(stretch[0], stretch[-1]) for stretch in stretches]
     dropped = repository.cache.remembered("dropped", ends, lambda new: [_dropped_tokens(history, each) for each in new])
     for stretch, files in zip(stretches, dropped.values(), strict=True):

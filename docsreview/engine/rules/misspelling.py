@@ -79,7 +79,7 @@ def _evidence(finding: Finding, use: WordUse) -> tuple[Evidence, ...]:
 
 def check(repository: Repository) -> Iterator[Finding]:
     use, tools = WordUse(repository), repository.shared(other_tools)
-    suspects = find_suspects(use, repository.settings.words | tools.words)
+    suspects = find_suspects(use, repository.settings.words | tools.words, repository.cache)
     by_token = {token: suspect for word, suspect in suspects.items() for token in use.tokens(word)}
     by_token |= find_misspelt_names(repository, use)
     files = repository.shared(prose_census).files_with(by_token.keys(), RULE.name)

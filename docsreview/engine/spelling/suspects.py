@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from docsreview.engine.cache import Cache
 from docsreview.engine.english.known_misspellings import known_corrections
 from docsreview.engine.english.lexicon import commonness, pair_commonness
 from docsreview.engine.english.morphology import PREFIXES, is_derived, splits
@@ -108,11 +109,12 @@ def _unlisted(word: str, use: WordUse) -> Suspect | None:
     return Suspect(_best_first(weights), "unlisted", doubt) if weights else None
 
 
-def find_suspects(use: WordUse, accepted: frozenset[str]) -> dict[str, Suspect]:
+def find_suspects(use: WordUse, accepted: frozenset[str], cache: Cache) -> dict[str, Suspect]:
     """Keyed by the word in lower case."""
 
     def judge_for(words: list[str]) -> Callable[[str], Suspect | None]:
-        listed = known_corrections(words) | {wrong: [right] for wrong, right in _SELDOM_MEANT.items()}
+        listed = known_corrections(words, cache, "words")
+        listed |= {wrong: [right] for wrong, right in _SELDOM_MEANT.items()}
 
         def judge(word: str) -> Suspect | None:
             if word in listed:
