@@ -3,12 +3,13 @@
 import csv
 import io
 import itertools
+import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
@@ -31,6 +32,7 @@ _DECISION_COLUMNS = {
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(r"\s*[=+\-@'\uff1d\uff0b\uff0d\uff20]|[\t\r\n]|[\s$(.]*\d[\d\s.,:/%)e+-]*$|(true|false)$", re.I)
 _CHUNK = 1000
+_LEVELS_ABOVE_A_RESULT = 4
 
 
 def attachment(name: str) -> dict[str, str]:
@@ -93,11 +95,20 @@ def _for_the_engine(findings: QuerySet[Finding]) -> list[engine.Finding]:
     return [each._replace(path=unquote_path(each.path)) for each in itertools.starmap(engine.Finding, rows)]
 
 
+def _as_json(value: object, levels: int) -> str:
+    """Takes that many levels apart, since the server's other threads wait for as long as one `dumps` runs."""
+    if levels and isinstance(value, dict):
+        return "{" + ",".join(f"{json.dumps(key)}:{_as_json(each, levels - 1)}" for key, each in value.items()) + "}"
+    if levels and isinstance(value, list):
+        return "[" + ",".join(_as_json(each, levels - 1) for each in value) + "]"
+    return json.dumps(value)
+
+
 @require_safe
 def as_sarif(request: HttpRequest, repository_id: int) -> HttpResponse:
     repository = get_repository(request, repository_id)
     unfixed = [state for state in State.values if state not in (State.DISMISSED, State.FIXED)]
     findings = _chosen(request, repository, unfixed).filter(origin=Origin.RULE)
     skipped = [engine.Notice(**each) for each in repository.last_scan.skipped] if repository.last_scan else []
-    log = sarif_log(_for_the_engine(findings), skipped)
-    return JsonResponse(log, content_type="application/sarif+json", headers=attachment(_name(repository, "sarif")))
+    log = _as_json(sarif_log(_for_the_engine(findings), skipped), _LEVELS_ABOVE_A_RESULT)
+    return HttpResponse(log, content_type="application/sarif+json", headers=attachment(_name(repository, "sarif")))

@@ -1,5 +1,6 @@
 import contextlib
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -22,20 +23,16 @@ def shared_gate(gitea):
 
 
 @pytest.fixture(scope="package")
-def shared_cluster(tmp_path_factory, gitea, shared_gate):
+def deployments(tmp_path_factory, gitea, shared_gate):
     if not postgresql_programs() or not shutil.which("redis-server"):
         pytest.skip("PostgreSQL or Redis is not installed. Install both, or run .ci/tools.")
-    with contextlib.ExitStack() as stack:
-        cluster = Cluster(tmp_path_factory.mktemp("cluster"), HASTE)
+    folder = tmp_path_factory.mktemp("drills")
+    with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
+        shared = stack, shared_gate.url, gitea.token("owner"), REVIEWERS
+        embedded = pool.submit(Embedded(folder / "embedded", HASTE).start, *shared)
         # The server crashes, but the machine does not, so what it has written need not reach the disk.
-        yield cluster.start(stack, shared_gate.url, gitea.token("owner"), REVIEWERS, WORKERS, "-c fsync=off")
-
-
-@pytest.fixture(scope="package")
-def shared_embedded(tmp_path_factory, gitea, shared_gate):
-    with contextlib.ExitStack() as stack:
-        embedded = Embedded(tmp_path_factory.mktemp("embedded"), HASTE)
-        yield embedded.start(stack, shared_gate.url, gitea.token("owner"), REVIEWERS)
+        cluster = Cluster(folder / "cluster", HASTE).start(*shared, WORKERS, "-c fsync=off")
+        yield {"cluster": cluster, "embedded": embedded.result()}
 
 
 @pytest.fixture
@@ -45,9 +42,9 @@ def gate(shared_gate):
 
 
 @pytest.fixture
-def deployment(request, gate):
+def deployment(request, deployments, gate):
     """The cluster, unless the test is parametrized with "embedded"."""
-    deployment = request.getfixturevalue(f"shared_{getattr(request, 'param', 'cluster')}")
+    deployment = deployments[getattr(request, "param", "cluster")]
     start = len(deployment.output)
     yield deployment
     print(deployment.output[start:])

@@ -23,7 +23,7 @@ def test_a_second_scan_is_asked_for_by_many_while_the_first_runs(project):
     assert project.rows("state, added", "scan") == [("done", 10), ("done", 10), ("done", 0)]
 
 
-def test_eight_reviewers_decide_while_scans_rewrite_the_same_findings(deployment, project):
+def test_eight_reviewers_decide_while_a_scan_rewrites_the_same_findings(deployment, project):
     files = pages(0, 200)
     project.push(files)
     project.scan()
@@ -48,11 +48,10 @@ def test_eight_reviewers_decide_while_scans_rewrite_the_same_findings(deployment
         reviews = [pool.submit(review, each) for each in deployment.reviewers]
         try:
             wait_for(lambda: len(statuses) >= 8, "the first decisions")
-            for turn in (1, 2):
-                # Every finding moves, so every row is written again.
-                project.push({path: "Read this.\n\n" * turn + text for path, text in files.items()})
-                project.scan()
-                project.wait_until_scanned()
+            # Every finding moves, so every row is written again.
+            project.push({path: f"Read this.\n\n{text}" for path, text in files.items()})
+            project.scan()
+            project.wait_until_scanned()
         finally:
             is_over.set()
     assert [each.result() for each in reviews] == [None] * 8

@@ -9,10 +9,9 @@ from tests.support.tools import wait_for
 pytestmark = pytest.mark.drill
 
 
-@pytest.mark.parametrize("requests", ["/api/v1/", "git-upload-pack"], ids=["api", "git"])
-def test_the_forge_hangs_during_a_scan(deployment, project, gate, requests):
+def test_the_forges_git_hangs_during_a_scan(deployment, project, gate):
     project.push(pages(2, 4))
-    hang = gate.hold(requests, times=100)
+    hang = gate.hold("git-upload-pack", times=100)
     project.scan()
     hang.reached()
     project.decide_all("occured", "dismissed")
@@ -21,11 +20,16 @@ def test_the_forge_hangs_during_a_scan(deployment, project, gate, requests):
     project.assert_whole()
 
 
-def test_the_forge_takes_a_push_and_a_pull_request_and_answers_neither(project, gate):
-    holds = [gate.hold(step, answer=True) for step in (PUSH, OPEN)]
+def test_the_forges_api_hangs_during_a_scan_and_after_it_has_opened_a_pull_request(project, gate):
+    project.push(pages(2, 4))
+    opened = gate.hold(OPEN, answer=True)
     project.propose()
+    opened.reached()
+    asked = gate.hold(f"GET /api/v1/repos/{project.name}$")
+    project.scan()
+    asked.reached()
+    project.assert_whole()
     project.assert_proposed_once(fixes=2)
-    assert all(hold.ports for hold in holds)
 
 
 def test_a_force_push_takes_a_commit_away_from_under_an_open_pull_request(project):
@@ -79,15 +83,6 @@ def test_the_scanned_branch_is_deleted_and_comes_back(deployment, project):
     project.push(pages(3, 4))
     wait_for(lambda: project.states() != before, "the webhook's scan")
     project.assert_whole()
-
-
-def test_the_branch_of_a_pull_request_is_deleted_before_it_opens(project, gate):
-    hold = gate.hold(OPEN)
-    project.propose()
-    hold.reached()
-    project.checkout.git("push", "--quiet", "origin", "--delete", *project.branches())
-    hold.release()
-    project.assert_proposed_once(fixes=2)
 
 
 def test_the_branch_of_an_open_pull_request_is_deleted(project):

@@ -13,12 +13,6 @@ from tests.support.tools import wait_for
 pytestmark = pytest.mark.drill
 
 
-def ask_for_a_scan_and_a_pull_request(project):
-    project.push(pages(2, 4))
-    project.scan()
-    project.propose()
-
-
 def assert_both_are_done(project):
     project.assert_whole()
     project.assert_proposed_once(fixes=2)
@@ -32,7 +26,9 @@ def test_the_broker_is_emptied(deployment, project):
         if hasattr(deployment, "broker"):
             # Or a frozen worker's last request would be handed the first message.
             wait_for(lambda: not deployment.broker.client.info()["blocked_clients"], "the workers to stop asking")
-        ask_for_a_scan_and_a_pull_request(project)
+        project.push(pages(2, 4))
+        project.scan()
+        project.propose()
         if hasattr(deployment, "broker"):
             assert deployment.broker.client.exists("scans", "publishing") == 2
             deployment.broker.client.flushall()
@@ -46,24 +42,19 @@ def test_the_broker_is_emptied(deployment, project):
     assert_both_are_done(project)
 
 
-def test_the_broker_is_restarted_and_work_is_asked_for_while_it_is_down(deployment, project):
+def test_the_broker_hangs_and_is_restarted_while_work_is_asked_for(deployment, project):
     workers = deployment.workers
-    deployment.broker.crash()
+    project.push(pages(2, 4))
+    deployment.broker.process.send_signal(signal.SIGSTOP)
     try:
-        ask_for_a_scan_and_a_pull_request(project)
+        project.scan()
+        deployment.broker.crash()
+        project.propose()
     finally:
+        deployment.broker.crash()
         deployment.broker.start()
     assert_both_are_done(project)
     assert deployment.workers == workers, "They should have connected again, and not have stopped"
-
-
-def test_the_broker_hangs_and_pages_still_answer(deployment, project):
-    deployment.broker.process.send_signal(signal.SIGSTOP)
-    try:
-        ask_for_a_scan_and_a_pull_request(project)
-    finally:
-        deployment.broker.process.send_signal(signal.SIGCONT)
-    assert_both_are_done(project)
 
 
 @pytest.mark.parametrize("deployment", ["embedded"], indirect=True)

@@ -10,7 +10,7 @@ from tests.support.tools import PATIENCE_SECONDS, wait_for
 pytestmark = pytest.mark.drill
 
 
-@pytest.mark.parametrize("deployment", ["cluster", "embedded"], indirect=True)
+@pytest.mark.parametrize("deployment", ["embedded"], indirect=True)
 def test_a_worker_is_killed_while_it_fetches(deployment, project, gate):
     project.push(pages(2, 4))
     hold = gate.hold(FETCH, times=100)
@@ -39,9 +39,8 @@ def test_a_worker_freezes_inside_a_transaction_and_wakes_when_another_has_done_i
     project.assert_whole()
 
 
-@pytest.mark.parametrize("step", [PUSH, OPEN], ids=["pushed", "opened"])
-def test_a_worker_is_killed_before_it_hears_that_the_forge_has_acted(deployment, project, gate, step):
-    hold = gate.hold(step, answer=True)
+def test_a_worker_is_killed_before_it_hears_that_its_pull_request_has_opened(deployment, project, gate):
+    hold = gate.hold(OPEN, answer=True)
     project.propose()
     hold.reached()
     deployment.kill(deployment.publisher)

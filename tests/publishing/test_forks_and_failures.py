@@ -178,6 +178,26 @@ def test_a_killed_worker_leaves_one_branch_and_one_pull_request(
 
 
 @pytest.mark.forge
+def test_a_branch_that_is_deleted_before_its_pull_request_opens_is_pushed_again(
+    gitea, hosted, admin, checkout, monkeypatch
+):
+    repository = hosted(gitea)
+    decide(repository, admin)
+    real_open = Gitea.open_pull_request
+
+    def delete_first(client, name, proposal):
+        checkout.git("push", "origin", "--delete", proposal.branch)
+        return real_open(client, name, proposal)
+
+    with monkeypatch.context() as once:
+        once.setattr(Gitea, "open_pull_request", delete_first)
+        once.setattr("docsreview.forges.gitea._PAUSES_SECONDS", ())
+        pull_request = click(repository, admin)
+    assert pull_request.is_paused
+    assert (resume(pull_request).number, branches(checkout)) == (1, [pull_request.branch, "main"])
+
+
+@pytest.mark.forge
 def test_an_expired_token_is_renewed_on_the_way(gitea, hosted, admin):
     repository = hosted(gitea)
     application = gitea.register_application("http://127.0.0.1/callback")
