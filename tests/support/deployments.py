@@ -39,6 +39,8 @@ class Deployment:
             "DJANGO_SETTINGS_MODULE": "docsreview.settings",
             "DATABASE_URL": "",
             "CELERY_BROKER_URL": "",
+            # Or each of dozens of processes would compile its code anew, as no installation's does.
+            "PYTHONDONTWRITEBYTECODE": "",
             "DOCSREVIEW_OFFLINE": "1",
             **variables,
         }
