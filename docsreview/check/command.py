@@ -91,8 +91,8 @@ def _load_engine() -> None:
 
 def _list_while_loading(tree: WorkingTree) -> None:
     """Importing the engine and looking at every file each take a tenth of a recheck, so they share the cores."""
-    steps: list[Callable[[], Any]] = [_load_engine, lambda: (tree.entries, tree.web_url, tree.branch)]
-    tree.entries, tree.web_url, tree.branch = in_parallel(lambda step: step(), steps)[1]
+    steps: list[Callable[[], Any]] = [_load_engine, lambda: tree.entries]
+    tree.entries = in_parallel(lambda step: step(), steps)[1]
 
 
 def _check(options: argparse.Namespace, scope: Scope) -> Report:
