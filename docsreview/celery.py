@@ -12,13 +12,15 @@ def _options() -> dict[str, Any]:
     from django.conf import settings
 
     timeouts = {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True}
+    # The sweeper sends lost jobs again. kombu's own way to do so kills a busy worker when Redis goes away.
+    transport = timeouts | {"ack_emulation": False}
     return {
         # Otherwise a busy worker takes messages in advance, which an idle one could have started on.
         "task_acks_late": True,
         # A worker waits for its broker for ever, but a page that sends a message must not.
         "broker_connection_max_retries": None,
         "broker_connection_timeout": 1,
-        "broker_transport_options": timeouts | getattr(settings, "CELERY_BROKER_TRANSPORT_OPTIONS", {}),
+        "broker_transport_options": transport | getattr(settings, "CELERY_BROKER_TRANSPORT_OPTIONS", {}),
     }
 
 

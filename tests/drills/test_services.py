@@ -57,6 +57,22 @@ def test_the_broker_hangs_and_is_restarted_while_work_is_asked_for(deployment, p
     assert deployment.workers == workers, "They should have connected again, and not have stopped"
 
 
+def test_the_broker_is_restarted_under_a_running_job(deployment, project, gate):
+    workers = deployment.workers
+    project.push(pages(2, 4))
+    fetching = gate.hold(FETCH)
+    project.scan()
+    fetching.reached()
+    deployment.broker.crash()
+    try:
+        project.propose()
+    finally:
+        deployment.broker.start()
+        fetching.release()
+    assert_both_are_done(project)
+    assert deployment.workers == workers, "They should have connected again, and not have stopped"
+
+
 @pytest.mark.parametrize("deployment", ["embedded"], indirect=True)
 def test_the_whole_embedded_site_is_killed_during_a_scan_and_a_push(deployment, project, gate):
     pushed = gate.hold(PUSH, answer=True)
