@@ -37,7 +37,7 @@ def _name_of(function: Callable[..., Any]) -> str:
 
 class Repository:
     def __init__(self, tree: Tree, settings: Settings, cache_folder: Path | None, progress: Progress | None) -> None:
-        self.tree, self.settings, self.cache_folder = tree, settings, cache_folder
+        self.tree, self.settings = tree, settings
         self.cache = Cache(cache_folder, tree.name)
         self.roles: dict[str, Role] = {}
         """The files that are read."""

@@ -15,6 +15,9 @@ class Entry(NamedTuple):
     """A symbolic link or a submodule: it exists, but is never read or followed."""
 
 
+OPAQUE = Entry("", 0, opaque=True)
+
+
 class Move(NamedTuple):
     """The commit that took a file or a folder from its path."""
 

@@ -9,11 +9,10 @@ from functools import cached_property
 from pathlib import Path
 
 from docsreview.engine.findings import CheckError
-from docsreview.engine.tree import Entry, History, Move, Tree
+from docsreview.engine.tree import OPAQUE, Entry, History, Move, Tree
 from docsreview.git.runner import GitError, run_git
 from docsreview.git.trees import CommitTree, WorkingTree
 
-_UNSEEN = Entry("", 0, opaque=True)
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
 
 Stored = Mapping[str, tuple[str, str]]
@@ -90,7 +89,7 @@ class Checkout:
             raise CheckError("Some files have conflicts, so nothing can be committed. Resolve and stage them first.")
         on_disk = self.working.entries
         # A sparse checkout leaves files out, though they exist.
-        entries = {path: on_disk.get(path, _UNSEEN) for path in self._indexed}
+        entries = {path: on_disk.get(path, OPAQUE) for path in self._indexed}
         return self._snapshot(self.working, entries, self._differences("diff-files"), self.working.commit, None)
 
     def at(self, commit: str, now: Tree) -> Snapshot:
@@ -123,7 +122,7 @@ class Checkout:
         tree = CommitTree(self.working.folder, commit or "", web_url=None, branch=None)
         tree.entries = {path: Entry(blob, size) for (path, blob), size in zip(blobs.items(), sizes, strict=True)}
         kept = {path: entry for path, entry in entries.items() if path not in stored}
-        kept |= {path: _UNSEEN for path, (mode, _) in stored.items() if mode in ("120000", "160000")}
+        kept |= {path: OPAQUE for path, (mode, _) in stored.items() if mode in ("120000", "160000")}
         return Snapshot(beneath, kept, tree, settings_from)
 
     def _sizes(self, blobs: Sequence[str]) -> list[int] | None:

@@ -12,14 +12,13 @@ from pathlib import Path
 
 from docsreview.engine import limits
 from docsreview.engine.findings import CheckError
-from docsreview.engine.tree import Entry, History, Move
+from docsreview.engine.tree import OPAQUE, Entry, History, Move
 from docsreview.git.runner import GitError, TooMuchOutputError, run_git
 
 _REMOTE = re.compile(r"(?:(\w+)://)?(?:[^@/]*@)?([\w.-]+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/*")
 # A file written this recently may be written again within the same tick of the file system's clock.
 _SETTLING_NANOSECONDS = 2 * 10**9
 _BYTES_OF_A_ROW = 300
-_OPAQUE = Entry("", 0, opaque=True)
 _FORBIDDEN_PARTS = frozenset({"", ".", "..", ".git"})
 _NEVER_CONTENT = frozenset({".git", ".hg", ".svn", ".venv", "venv", ".tox", "node_modules", "__pycache__"})
 
@@ -106,7 +105,7 @@ class CommitTree(GitTree):
         sizes = zip(blobs, answer.splitlines(), strict=True)
         files = {blob: Entry(blob, int(size)) if size.isdigit() else Entry("", 0) for blob, size in sizes}
         return {
-            path: files[about[12:]] if about.startswith("100") and _can_be_checked_out(path) else _OPAQUE
+            path: files[about[12:]] if about.startswith("100") and _can_be_checked_out(path) else OPAQUE
             for about, _, path in rows
         }
 
@@ -134,17 +133,13 @@ class WorkingTree(GitTree):
         root = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
         super().__init__(root or folder, None)
         self._is_checkout = root is not None
-        self.scope = "" if path == self.folder else path.relative_to(self.folder).as_posix()
-        """The file or folder that was asked about, from the root."""
-        if self.scope and root and not any(map(self.is_in_scope, self.entries)):
+        inner = "" if path == self.folder else f"{path.relative_to(self.folder).as_posix()}/"
+        if inner and root and not any(f"{each}/".startswith(inner) for each in self.entries):
             # The checkout ignores it, so it is a plain folder that happens to lie there.
             super().__init__(folder, None)
-            self._is_checkout, self.scope = False, "" if path.is_dir() else path.name
+            self._is_checkout = False
             del self.entries
         self.commit = self._ask("rev-parse", "--verify", "--quiet", "HEAD")
-
-    def is_in_scope(self, path: str) -> bool:
-        return not self.scope or path == self.scope or path.startswith(f"{self.scope}/")
 
     def _ask(self, *arguments: str) -> str | None:
         try:
@@ -205,7 +200,7 @@ class WorkingTree(GitTree):
                 status = os.lstat(f"{root}/{path}")
             except OSError:
                 if is_left_out:
-                    entries[path] = _OPAQUE
+                    entries[path] = OPAQUE
                 continue  # Otherwise deleted, and not yet committed.
             changed = status.st_ctime_ns
             stamp = f"{changed}:{status.st_mtime_ns}:{status.st_size}:{status.st_ino}" if changed < settled else ""

@@ -14,7 +14,7 @@ from docsreview.engine.readers.languages import BY_SUFFIX
 from docsreview.engine.readers.passage import without_inline_code
 from docsreview.engine.readers.reading import ReadError
 from docsreview.engine.text import decode, encode, with_plain_line_ends
-from docsreview.engine.tree import Entry
+from tests.trees_in_memory import TreeInMemory
 
 # The last few once found a fault that the first few do not.
 SEEDS = sorted({*range(int(os.environ.get("FUZZ_ROUNDS", "10"))), 101, 632, 884, 891})
@@ -130,20 +130,6 @@ OPENERS = ["", "", "# ", "// ", "/** ", '"""', '"']
 KETTLE = 'class Kettle:\n    def boil_water(self, size):\n        """Boils."""\n'
 
 
-class TreeInMemory:
-    name, web_url, branch, history = "fuzz", HOME, "main", None
-
-    def __init__(self, files):
-        self.files = files
-        self.entries = {path: Entry("", len(data)) for path, data in files.items()}
-
-    def read(self, paths):
-        return map(self.files.get, paths)
-
-    def moves(self, paths, exists, memory):
-        return {}, None
-
-
 def random_text(chance):
     pieces = [chance.choice(chance.choice([FAULTS, SYNTAX, SYNTAX])) for _ in range(chance.randrange(40))]
     # A long run is where a pattern that backtracks would stall, and a piece cut short is where an index would slip.
@@ -172,7 +158,7 @@ def random_tree(seed):
         files[path] = encode(text + random_text(chance) * (chance.random() < 0.3))
     for path in (".gitignore", "docs/.gitattributes", ".codespellrc", "typos.toml", "cspell.json", "cspell.yaml"):
         files[path] = encode(random_text(chance))
-    return TreeInMemory(files)
+    return TreeInMemory(files, HOME)
 
 
 def text_of(tree, path):

@@ -6,8 +6,8 @@ import pytest
 
 from docsreview.engine import passes
 from docsreview.engine.checker import check_tree
-from docsreview.engine.tree import Entry
 from docsreview.git.trees import CommitTree
+from tests.trees_in_memory import TreeInMemory
 
 # Near one another, so that whether one is real, or common, decides what is found for another.
 WORDS = [
@@ -68,22 +68,6 @@ def random_change(files, chance):
     return change
 
 
-class Files:
-    """A tree without git, for many quick checks."""
-
-    name, web_url, branch, history = "files", None, None, None
-
-    def __init__(self, files):
-        self.files = files
-        self.entries = {path: Entry(f"={text}", len(text)) for path, text in files.items()}
-
-    def read(self, paths):
-        return (self.files[path].encode() for path in paths)
-
-    def moves(self, *_):
-        return {}, None
-
-
 def states(seed, count):
     chance = random.Random(seed)
     files, change = {}, {path: content(path, chance) for path in chance.sample(PAGES + SOURCES, 12)}
@@ -97,8 +81,9 @@ def states(seed, count):
 def test_a_recheck_gives_exactly_the_findings_of_a_first_check(tmp_path, seed):
     rules = set()
     for files, _ in states(seed, 80):
-        first = check_tree(Files(files), cache_folder=None)
-        assert check_tree(Files(files), cache_folder=tmp_path) == first
+        tree = TreeInMemory({path: text.encode() for path, text in files.items()})
+        first = check_tree(tree, cache_folder=None)
+        assert check_tree(tree, cache_folder=tmp_path) == first
         rules.update(finding.rule for finding in first.findings)
     assert rules >= {"misspelling", "unknown-name", "unresolved-reference", "broken-link", "doubled-word"}
 
